@@ -1,0 +1,1 @@
+//! PageRank and evidence rankings on citation graphs.

@@ -1,0 +1,1 @@
+//! Co-occurrence counts, Local Scores and Global Scores.

@@ -1,0 +1,1 @@
+//! Evaluation metrics for ranked and classified associations.

@@ -1,0 +1,1 @@
+//! Gene and disease recognition and linking.

@@ -1,0 +1,1 @@
+//! A dependency-path SVM for relation extraction.

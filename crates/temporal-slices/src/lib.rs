@@ -1,0 +1,1 @@
+//! Yearly slices and score series for literature backtests.

@@ -1,0 +1,1 @@
+//! Readers, sentences, tokens, phrases and syntax for biomedical text.

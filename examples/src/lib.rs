@@ -1,0 +1,5 @@
+//! The glue between the eight litmine crates, and the `litmine` command.
+
+pub mod cli;
+pub mod output;
+pub mod progress;
