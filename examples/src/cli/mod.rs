@@ -23,7 +23,11 @@ macro_rules! commands {
     };
 }
 
-commands! {}
+mod train;
+
+commands! {
+    Train => train,
+}
 
 /// Find gene-disease links in the biomedical literature.
 #[derive(Parser)]

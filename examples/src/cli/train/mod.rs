@@ -1,0 +1,17 @@
+//! `litmine train`: one module a shipped model.
+
+use anyhow::Result;
+
+commands! {
+}
+
+/// Retrain a shipped model from annotated files
+#[derive(clap::Args)]
+pub(super) struct Args {
+    #[command(subcommand)]
+    model: Command,
+}
+
+pub(super) fn run(args: Args) -> Result<()> {
+    args.model.run()
+}

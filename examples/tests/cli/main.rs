@@ -1,0 +1,4 @@
+//! Tests that compose the crates, mostly by running the `litmine` command as a user would.
+
+mod support;
+mod workspace;
