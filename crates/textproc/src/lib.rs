@@ -1,1 +1,19 @@
 //! Readers, sentences, tokens, phrases and syntax for biomedical text.
+
+mod date;
+mod document;
+mod error;
+mod ledger;
+#[cfg(feature = "read")]
+pub mod read;
+mod sentence;
+mod token;
+mod vocabulary;
+
+pub use date::{Date, DatePolicy};
+pub use document::{Annotation, Document, Record, Relation, Section};
+pub use error::Error;
+pub use ledger::Ledger;
+pub use sentence::{Sentences, sentences};
+pub use token::{Tokens, is_word, normalise, tokens};
+pub use vocabulary::Vocabulary;
