@@ -1,0 +1,10 @@
+//! Counting which concepts share a window, a sentence or a document.
+
+mod batch;
+mod counter;
+mod counts;
+mod params;
+
+pub use counter::{Counter, Mention};
+pub use counts::{ConceptCounts, Counts, PairCounts};
+pub use params::{CheckedParams, Params};
