@@ -1,1 +1,15 @@
-//! Yearly slices and score series for literature backtests.
+#![doc = include_str!("../README.md")]
+
+#[cfg(feature = "align")]
+pub mod align;
+mod calendar;
+mod error;
+pub mod genetics;
+mod series;
+mod slice;
+pub mod trend;
+
+pub use calendar::Calendar;
+pub use error::Error;
+pub use series::{Consistency, Point, Series};
+pub use slice::{Slice, Slicing};
