@@ -1,1 +1,34 @@
-//! A fast word2vec trainer.
+#![doc = include_str!("../README.md")]
+
+mod block;
+mod corpus;
+mod error;
+mod files;
+mod model;
+mod neighbours;
+mod noise;
+mod params;
+mod run;
+mod schedule;
+mod simd;
+mod sizing;
+mod text;
+mod trainer;
+mod vectors;
+mod vocabulary;
+mod weights;
+mod words;
+mod worker;
+
+pub use corpus::Corpus;
+pub use error::Error;
+pub use files::Format;
+pub use model::{Model, Report, Saved};
+pub use neighbours::{Neighbour, Neighbours};
+pub use params::{Architecture, Params, Settings};
+pub use schedule::Progress;
+pub use simd::Simd;
+pub use sizing::MIN_TOKENS;
+pub use text::Text;
+pub use trainer::Trainer;
+pub use vectors::Vectors;
