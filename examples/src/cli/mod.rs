@@ -23,9 +23,11 @@ macro_rules! commands {
     };
 }
 
+mod read;
 mod train;
 
 commands! {
+    Read => read,
     Train => train,
 }
 

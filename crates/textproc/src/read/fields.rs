@@ -90,6 +90,7 @@ impl Field {
             ],
             Self::Body => &["sections", "body", "full_text"],
             Self::Date => &[
+                "issue_date",
                 "year",
                 "publication_year",
                 "pub_year",

@@ -11,6 +11,7 @@ mod pubmed;
 mod pubtator;
 mod source;
 mod spans;
+mod text;
 mod tree;
 mod xml;
 
@@ -18,7 +19,9 @@ use std::io::BufRead;
 
 pub use fields::{Columns, Field, Layout, same_name};
 pub use format::Format;
+use serde::{Deserialize, Serialize};
 use source::Source;
+pub use text::TextUnit;
 
 use crate::{Document, Error, Record};
 
@@ -28,7 +31,16 @@ pub const MAX_RECORD_BYTES: usize = 64 << 20;
 /// The deepest that XML elements or JSON values may nest.
 pub const MAX_DEPTH: usize = 128;
 
-/// The records of one file, in order.
+/// How to read JSON records and plain text.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Options {
+    /// The keys of JSON records.
+    pub columns: Columns,
+    /// What makes a document in plain text.
+    pub text_unit: TextUnit,
+}
+
+/// The records of one file, in order. A document whose source gives it no id has an empty one.
 ///
 /// After [`Error::BadRecord`] it goes on with the next record; after any other error it ends.
 ///
@@ -53,18 +65,19 @@ trait Parser {
 impl<'a> Reader<'a> {
     /// Reads `input` in whichever format it turns out to have.
     pub fn new(input: impl BufRead + Send + 'a) -> Result<Self, Error> {
-        Self::with_columns(input, Columns::default())
+        Self::with_options(input, Options::default())
     }
 
-    /// Like [`new`](Self::new), with the user's own names for the fields of JSON records.
-    pub fn with_columns(input: impl BufRead + Send + 'a, columns: Columns) -> Result<Self, Error> {
+    /// Like [`new`](Self::new), for the formats that leave something to choose.
+    pub fn with_options(input: impl BufRead + Send + 'a, options: Options) -> Result<Self, Error> {
         let source = Source::new(Box::new(input))?;
         let format = Format::detect(source.head());
         let parser: Box<dyn Parser + Send> = match format {
             Format::Xml => Box::new(xml::Records::new(source)),
             Format::Json | Format::JsonLines => {
-                Box::new(json::Records::new(source, format, columns))
+                Box::new(json::Records::new(source, format, options.columns))
             }
+            Format::Text => Box::new(text::Records::new(source, options.text_unit)),
             _ => Box::new(pubtator::Records::new(source)),
         };
         Ok(Self { format, parser: Some(parser) })

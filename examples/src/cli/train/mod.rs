@@ -2,8 +2,7 @@
 
 use anyhow::Result;
 
-commands! {
-}
+commands! {}
 
 /// Retrain a shipped model from annotated files
 #[derive(clap::Args)]

@@ -1,0 +1,20 @@
+//! Reading users' files: finding, decompressing and decoding them, then as tables or documents.
+
+mod documents;
+mod fault;
+mod files;
+mod header;
+mod lines;
+mod open;
+mod options;
+mod records;
+mod table;
+mod zip;
+
+pub use documents::{Documents, Spool, Summary, documents};
+pub use fault::Fault;
+pub use files::files;
+pub use open::{Peeked, head, open};
+pub use options::Options;
+pub use records::{Records, records};
+pub use table::{Row, Table, table, table_from};
