@@ -119,7 +119,7 @@ fn window(text: &str, end: usize) -> Range<usize> {
         // Not the stop of "S. aureus".
         b'.' => bytes[at + 1] == b' ' && !bytes.get(at + 2).is_some_and(u8::is_ascii_lowercase),
         b';' | b':' | b'?' => bytes[at + 1] == b' ',
-        byte => byte == b'\n',
+        byte => byte == crate::PASSAGE_BREAK.as_bytes()[0],
     });
     boundary.map_or(reach, |at| at + 1)..end
 }

@@ -16,4 +16,5 @@ pub use error::Error;
 pub use library::{Builder, Concept, Kind, Library, Resolution, Role};
 pub use mention::{Mention, Source};
 pub use recognizer::{CheckedParams, Params, Recognizer, Worker};
+pub use token::PASSAGE_BREAK;
 pub use vocabulary::{Entry, Format, Table, Vocabulary};

@@ -4,6 +4,10 @@ use std::ops::Range;
 
 use unicode_normalization::char::is_combining_mark;
 
+/// Put this between a title and an abstract, or between paragraphs, to keep mentions from
+/// running across. It is one byte, so it can stand in for a space without moving any offset.
+pub const PASSAGE_BREAK: &str = "\u{1e}";
+
 /// Whether `c` continues a word. Accents and soft hyphens do, in any normal form.
 fn in_word(c: char) -> bool {
     c.is_alphanumeric() || is_combining_mark(c) || c == '\u{ad}'

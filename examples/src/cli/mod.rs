@@ -23,11 +23,13 @@ macro_rules! commands {
     };
 }
 
+mod annotate;
 mod read;
 mod train;
 
 commands! {
     Read => read,
+    Annotate => annotate,
     Train => train,
 }
 

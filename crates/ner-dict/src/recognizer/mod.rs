@@ -62,7 +62,7 @@ impl Worker<'_> {
     /// The mentions in one whole document, title first, sorted by position.
     ///
     /// Genes and diseases never overlap each other. A collection's mentions may overlap those of
-    /// any other kind. Time is linear in the text.
+    /// any other kind. No mention crosses [`PASSAGE_BREAK`](crate::PASSAGE_BREAK). Time is linear in the text.
     pub fn recognize(&mut self, text: &str) -> Vec<Mention> {
         let Recognizer { library, dictionary, params } = self.recognizer;
         self.scan.trim();

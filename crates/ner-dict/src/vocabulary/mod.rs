@@ -142,6 +142,15 @@ impl Vocabulary {
         self.len() == 0
     }
 
+    /// Whether its ids show it to be a source of genes or of diseases, however it was read.
+    pub fn evident_kind(&self) -> Option<Kind> {
+        match id::split(&self.entries.first()?.id).0 {
+            "HGNC" | "NCBIGene" | "UniProtKB" => Some(Kind::Gene),
+            "MONDO" | "DOID" | "HP" | "MedDRA" | "MESH" => Some(Kind::Disease),
+            _ => None,
+        }
+    }
+
     /// How many records were left out, for each reason, such as `obsolete`.
     pub fn skipped(&self) -> &BTreeMap<&'static str, usize> {
         &self.skipped

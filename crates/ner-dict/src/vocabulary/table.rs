@@ -97,6 +97,15 @@ pub struct Table {
 }
 
 impl Table {
+    /// For finding a header: each layout's required columns, and the names that each may have.
+    /// Case, spaces and punctuation in a name are free. A user's own layout comes last.
+    pub fn headers() -> impl Iterator<Item = Vec<Vec<&'static str>>> {
+        let names = |column: &&'static str| column.split('|').collect();
+        LAYOUTS
+            .iter()
+            .map(move |(_, needed, columns)| columns[..*needed].iter().map(names).collect())
+    }
+
     /// Starts a table of concepts of `kind`, or gives `None` if this is no known header.
     pub fn new<'a>(kind: Kind, header: impl IntoIterator<Item = &'a str>) -> Option<Self> {
         let header: Vec<String> = header.into_iter().map(str::to_owned).collect();
