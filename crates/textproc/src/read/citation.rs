@@ -21,11 +21,20 @@ pub(super) fn apply(citation: &str, document: &mut Document) {
 
 /// Splits `Doe JA, Roe B.` or `Doe, J.; Roe, B.` into names.
 pub(super) fn authors(list: &str) -> Vec<String> {
-    let names: Vec<&str> = if list.contains([';', '|']) {
-        list.split([';', '|']).collect()
+    if list.contains('|')
+        || list.contains(';') && !list.split(';').any(|part| part.matches(',').count() > 1)
+    {
+        names(list.split([';', '|']))
     } else {
-        list.trim_end_matches('.').split(',').collect()
-    };
-    let names = names.into_iter().map(str::trim).filter(|name| !matches!(*name, "" | "et al"));
-    names.map(str::to_owned).collect()
+        pubmed_authors(list)
+    }
+}
+
+/// Splits `Doe JA, Roe B; Kidney Study Group.` into names.
+pub(super) fn pubmed_authors(list: &str) -> Vec<String> {
+    names(list.trim_end_matches('.').split([',', ';']))
+}
+
+fn names<'a>(parts: impl Iterator<Item = &'a str>) -> Vec<String> {
+    parts.map(str::trim).filter(|name| !matches!(*name, "" | "et al")).map(str::to_owned).collect()
 }

@@ -194,7 +194,7 @@ impl Layout {
         let has = |field: Field| !self.columns[field as usize].is_empty();
         let mut take = |field: Field| {
             let mut columns = self.columns[field as usize].iter();
-            let at = columns.find(|&&at| row.get(at).is_some_and(|value| !is_missing(value)));
+            let at = columns.find(|&&at| row.get(at).is_some_and(|value| !is_absent(value)));
             at.map_or(Value::Null, |&at| row[at].take())
         };
         let mut document = Document::new(id(text(take(Field::Id))?)?);
@@ -209,7 +209,10 @@ impl Layout {
         }
         document.issue_date = document.issue_date.or(date(take(Field::Date))?);
         document.online_date = document.online_date.or(date(take(Field::OnlineDate))?);
-        document.authors = authors(take(Field::Authors))?;
+        document.authors = match take(Field::Authors) {
+            Value::String(list) if bare => super::citation::pubmed_authors(&list),
+            other => authors(other)?,
+        };
         // References to anything but PubMed cannot join the citation graph.
         document.references = match take(Field::References) {
             Value::Array(items) => {
@@ -227,16 +230,16 @@ impl Layout {
     }
 }
 
-fn is_missing(value: &Value) -> bool {
-    match value {
-        Value::String(text) => {
-            matches!(
-                text.trim(),
-                "" | "-" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "NULL" | "null"
-            )
-        }
-        other => other.is_null(),
-    }
+/// Whether a cell is empty, or holds what R, pandas, SQL or a spreadsheet writes for no value.
+pub fn is_missing(cell: &str) -> bool {
+    matches!(
+        cell.trim(),
+        "" | "-" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "NULL" | "null" | "None"
+    )
+}
+
+fn is_absent(value: &Value) -> bool {
+    value.as_str().map_or(value.is_null(), is_missing)
 }
 
 fn text(value: Value) -> Result<String, String> {

@@ -42,7 +42,7 @@ impl Format {
             Self::PubTator
         } else if any_line(|line| line.trim_start().starts_with("PMID- ")) {
             Self::Medline
-        } else if head.lines().any(|line| line.starts_with("PMID: ")) {
+        } else if head.lines().any(super::abstracts::is_pmid_line) {
             Self::AbstractText
         } else {
             Self::Text

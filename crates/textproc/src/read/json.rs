@@ -6,7 +6,7 @@ use serde_json::{Map, Value};
 
 use super::fields::Layout;
 use super::source::{Source, utf8};
-use super::{Columns, Format, MAX_DEPTH, Parser};
+use super::{Columns, Format, MAX_DEPTH, Parser, bioc, trials};
 use crate::{Document, Error, Record};
 
 /// Keys under which a top-level object lists its records.
@@ -171,6 +171,10 @@ impl Parser for Records<'_> {
                 continue;
             }
             break match value {
+                _ if value.get("passages").is_some() => bioc::from_json(&value),
+                _ if value.get("protocolSection").is_some() => {
+                    trials::from_json(&value["protocolSection"])
+                }
                 Value::Object(object) => Ok(self.flat_document(object)?),
                 _ => Err("expected a JSON object".to_owned()),
             };

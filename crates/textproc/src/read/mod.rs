@@ -3,21 +3,26 @@
 //! [`Reader`] recognises the format from the content. It takes UTF-8: decompress and decode first.
 //! It opens nothing itself, so a DTD or external entity is never fetched.
 
+mod abstracts;
+mod bioc;
 mod citation;
 mod fields;
 mod format;
+mod jats;
 mod json;
+mod medline;
 mod pubmed;
 mod pubtator;
 mod source;
 mod spans;
 mod text;
 mod tree;
+mod trials;
 mod xml;
 
 use std::io::BufRead;
 
-pub use fields::{Columns, Field, Layout, same_name};
+pub use fields::{Columns, Field, Layout, is_missing, same_name};
 pub use format::Format;
 use serde::{Deserialize, Serialize};
 use source::Source;
@@ -78,7 +83,9 @@ impl<'a> Reader<'a> {
                 Box::new(json::Records::new(source, format, options.columns))
             }
             Format::Text => Box::new(text::Records::new(source, options.text_unit)),
-            _ => Box::new(pubtator::Records::new(source)),
+            Format::Medline => Box::new(medline::Records::new(source)),
+            Format::AbstractText => Box::new(abstracts::Records::new(source)),
+            Format::PubTator => Box::new(pubtator::Records::new(source)),
         };
         Ok(Self { format, parser: Some(parser) })
     }

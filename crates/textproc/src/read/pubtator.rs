@@ -1,6 +1,6 @@
 //! PubTator: a title line, an abstract line, then mentions and relations.
 
-use super::source::{Source, utf8};
+use super::source::{Blocks, Source};
 use super::spans::{self, Characters};
 use super::{Parser, quoted};
 use crate::{Annotation, Document, Error, Record, Relation};
@@ -13,48 +13,27 @@ pub(super) fn passage(line: &str) -> Option<(&str, &str, &str)> {
     (matches!(kind, "t" | "a") && !id.is_empty() && !id.contains('\t')).then_some((id, kind, text))
 }
 
-pub(super) struct Records<'a> {
-    source: Source<'a>,
-    block: Vec<u8>,
-    /// The title line that ended the last record, and its number.
-    ahead: Option<(Vec<u8>, u64)>,
-}
+pub(super) struct Records<'a>(Blocks<'a>);
 
 impl<'a> Records<'a> {
     pub(super) fn new(source: Source<'a>) -> Self {
-        Self { source, block: Vec::new(), ahead: None }
+        let is_title =
+            |line: &[u8]| matches!(passage(&String::from_utf8_lossy(line)), Some((_, "t", _)));
+        Self(Blocks::new(source, is_title))
     }
 }
 
 impl Parser for Records<'_> {
     fn next(&mut self) -> Result<Option<Record>, Error> {
-        let first;
-        if let Some(ahead) = self.ahead.take() {
-            (self.block, first) = ahead;
-            self.source.start_record();
-        } else if let Some(line) = self.source.first_line(&mut self.block)? {
-            first = line;
-        } else {
-            return Ok(None);
-        }
-        loop {
-            let start = self.block.len();
-            let number = self.source.line();
-            if !self.source.append_line(&mut self.block)? {
-                break;
-            }
-            if matches!(passage(&String::from_utf8_lossy(&self.block[start..])), Some((_, "t", _)))
-            {
-                self.ahead = Some((self.block.split_off(start), number));
-                break;
-            }
-        }
-        document(utf8(&self.block, first)?, first).map(|document| Some(Record::Document(document)))
+        self.0
+            .next()?
+            .map(|(block, first)| document(block, first).map(Record::Document))
+            .transpose()
     }
 }
 
 fn document(block: &str, first: u64) -> Result<Document, Error> {
-    let lines = block.trim_start_matches('\u{feff}').lines().zip(first..);
+    let lines = block.lines().zip(first..);
     let mut lines = lines.filter(|(line, _)| !line.trim().is_empty()).peekable();
     let Some((id, "t", title)) = lines.next().and_then(|(line, _)| passage(line)) else {
         return Err(Error::BadRecord { line: first, cause: "expected `ID|t|title`".to_owned() });

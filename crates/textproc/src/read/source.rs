@@ -59,10 +59,14 @@ impl<'a> Source<'a> {
 
     /// Appends the next line, with its line end, to `out`. False at the end of the input.
     pub(super) fn append_line(&mut self, out: &mut Vec<u8>) -> Result<bool, Error> {
-        match self.read_until(b'\n', out) {
-            Ok(length) => Ok(length > 0),
-            Err(cause) => Err(Error::Io { line: self.line(), cause }),
+        let start = out.len();
+        let read = self.read_until(b'\n', out);
+        let length = read.map_err(|cause| Error::Io { line: self.line(), cause })?;
+        // Files joined end to end leave byte-order marks in the middle.
+        if out[start..].starts_with("\u{feff}".as_bytes()) {
+            out.drain(start..start + 3);
         }
+        Ok(length > 0)
     }
 
     /// Starts a record, puts the next line that is not blank in `out`, and returns its number.
@@ -73,10 +77,6 @@ impl<'a> Source<'a> {
             let line = self.line();
             if !self.append_line(out)? {
                 return Ok(None);
-            }
-            // Files joined end to end leave byte-order marks in the middle.
-            if out.starts_with("\u{feff}".as_bytes()) {
-                out.drain(..3);
             }
             if !out.trim_ascii().is_empty() {
                 return Ok(Some(line));
@@ -131,4 +131,43 @@ pub(super) fn utf8(bytes: &[u8], line: u64) -> Result<&str, Error> {
         line: line + memchr::memchr_iter(b'\n', &bytes[..error.valid_up_to()]).count() as u64,
         cause: "the text is not UTF-8; save the file as UTF-8".to_owned(),
     })
+}
+
+/// Splits the input into blocks of lines, each running up to the line that opens the next.
+pub(super) struct Blocks<'a> {
+    source: Source<'a>,
+    opens: fn(&[u8]) -> bool,
+    block: Vec<u8>,
+    /// The line that ended the last block, and its number.
+    ahead: Option<(Vec<u8>, u64)>,
+}
+
+impl<'a> Blocks<'a> {
+    pub(super) fn new(source: Source<'a>, opens: fn(&[u8]) -> bool) -> Self {
+        Self { source, opens, block: Vec::new(), ahead: None }
+    }
+
+    /// The next block and the number of its first line.
+    pub(super) fn next(&mut self) -> Result<Option<(&str, u64)>, Error> {
+        let first;
+        if let Some(ahead) = self.ahead.take() {
+            (self.block, first) = ahead;
+            self.source.start_record();
+        } else if let Some(line) = self.source.first_line(&mut self.block)? {
+            first = line;
+        } else {
+            return Ok(None);
+        }
+        loop {
+            let (start, number) = (self.block.len(), self.source.line());
+            if !self.source.append_line(&mut self.block)? {
+                break;
+            }
+            if (self.opens)(&self.block[start..]) {
+                self.ahead = Some((self.block.split_off(start), number));
+                break;
+            }
+        }
+        Ok(Some((utf8(&self.block, first)?, first)))
+    }
 }

@@ -102,6 +102,15 @@ impl<'a> Element<'a> {
         std::iter::successors(at(self.index + 1), move |child| at(child.node().end))
     }
 
+    /// Each child with the text before it, then the text after the last.
+    pub(super) fn content(self) -> impl Iterator<Item = (&'a str, Option<Self>)> {
+        let Range { mut start, end } = self.node().text;
+        self.children().map(Some).chain([None]).map(move |child| {
+            let inner = child.map_or(end..end, |child| child.node().text.clone());
+            (&self.tree.text[std::mem::replace(&mut start, inner.end)..inner.start], child)
+        })
+    }
+
     /// The children with this name.
     pub(super) fn all(self, name: &str) -> impl Iterator<Item = Self> {
         self.children().filter(move |child| child.name() == name)

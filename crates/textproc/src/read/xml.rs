@@ -5,7 +5,7 @@ use quick_xml::events::{BytesRef, Event};
 
 use super::source::Source;
 use super::tree::{Element, Tree};
-use super::{MAX_DEPTH, Parser, pubmed, quoted};
+use super::{MAX_DEPTH, Parser, bioc, jats, pubmed, quoted, trials};
 use crate::{Document, Error, Record};
 
 /// Bounds the memory of a record made of tiny elements.
@@ -30,10 +30,13 @@ fn role(name: &str) -> Role {
         "PubmedArticle" | "PubmedBookArticle" | "MedlineCitation" | "BookDocument" => {
             Role::Record(pubmed::document)
         }
+        "article" => Role::Record(jats::document),
+        "document" => Role::Record(bioc::from_xml),
+        "clinical_study" => Role::Record(trials::from_xml),
         "DeleteCitation" | "DeleteDocument" => Role::Deletions,
         "PubmedArticleSet" | "MedlineCitationSet" | "BookDocumentSet" | "pmc-articleset"
         | "collection" => Role::Collection,
-        "ERROR" => Role::Failure,
+        "ERROR" | "error" => Role::Failure,
         _ => Role::Unknown,
     }
 }
