@@ -6,3 +6,4 @@ pub mod input;
 pub mod library;
 pub mod output;
 pub mod progress;
+pub mod truth;

@@ -26,11 +26,13 @@ macro_rules! commands {
 mod annotate;
 mod read;
 mod train;
+mod truth;
 
 commands! {
     Read => read,
     Annotate => annotate,
     Train => train,
+    Truth => truth,
 }
 
 /// Find gene-disease links in the biomedical literature.

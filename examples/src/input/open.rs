@@ -119,6 +119,11 @@ impl<'a> Peeked<'a> {
         Ok(Self { name, head, rest })
     }
 
+    /// The file's name, as messages show it.
+    pub fn name(&self) -> &str {
+        &self.name
+    }
+
     /// The first 64 KB.
     pub fn head(&self) -> &[u8] {
         &self.head

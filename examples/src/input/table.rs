@@ -52,7 +52,13 @@ impl<'a> Peeked<'a> {
     }
 
     fn header(&self, wanted: &[&[&str]]) -> Option<Header> {
-        header::find(self.head(), |header| wanted.iter().all(|names| header.has(names)))
+        // Split at spaces, any prose may hold one wanted word.
+        let plausible = |header: &Header| {
+            header.delimiter != b' ' || wanted.len() > 1 && header.names.len() <= wanted.len() + 3
+        };
+        header::find(self.head(), |header| {
+            plausible(header) && wanted.iter().all(|names| header.has(names))
+        })
     }
 }
 
