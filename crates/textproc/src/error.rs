@@ -28,4 +28,45 @@ pub enum Error {
         /// What is wrong.
         cause: String,
     },
+    /// A parameter is out of range.
+    #[error("{name} must be {rule}")]
+    Parameter {
+        /// The parameter.
+        name: &'static str,
+        /// What it must be.
+        rule: &'static str,
+    },
+    /// Phrases were learned for a year that is not after the last one.
+    #[error("phrases are learned year by year, and {year} does not come after {last}")]
+    YearOutOfOrder {
+        /// The year given.
+        year: u16,
+        /// The latest year already closed.
+        last: u16,
+    },
+    /// There is nothing to train on.
+    #[error("the treebank has no sentences")]
+    EmptyTreebank,
+    /// The progress callback asked to stop.
+    #[error("training was cancelled")]
+    Cancelled,
+    /// The bytes are not a model's at all.
+    #[error("not a syntax model")]
+    NotAModel,
+    /// A model's file is corrupt.
+    #[error("the model is damaged: {cause}")]
+    DamagedModel {
+        /// What is wrong.
+        cause: &'static str,
+    },
+    /// A model was written by a later version of this crate.
+    #[error(
+        "the model is in format {found}, newer than the {known} that this version reads; upgrade or retrain"
+    )]
+    NewerModel {
+        /// The file's format.
+        found: u32,
+        /// The format that this version reads.
+        known: u32,
+    },
 }

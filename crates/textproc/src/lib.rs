@@ -4,9 +4,11 @@ mod date;
 mod document;
 mod error;
 mod ledger;
+pub mod phrases;
 #[cfg(feature = "read")]
 pub mod read;
 mod sentence;
+mod tag;
 mod token;
 mod vocabulary;
 
@@ -15,5 +17,6 @@ pub use document::{Annotation, Document, Record, Relation, Section};
 pub use error::Error;
 pub use ledger::Ledger;
 pub use sentence::{Sentences, sentences};
+pub use tag::Tag;
 pub use token::{Tokens, is_word, normalise, tokens};
 pub use vocabulary::Vocabulary;
