@@ -8,6 +8,8 @@ pub mod phrases;
 #[cfg(feature = "read")]
 pub mod read;
 mod sentence;
+#[cfg(feature = "syntax")]
+pub mod syntax;
 mod tag;
 mod token;
 mod vocabulary;
