@@ -7,3 +7,4 @@ pub mod library;
 pub mod output;
 pub mod progress;
 pub mod truth;
+pub mod syntax;

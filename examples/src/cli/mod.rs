@@ -24,11 +24,13 @@ macro_rules! commands {
 }
 
 mod annotate;
+mod parse;
 mod read;
 mod train;
 mod truth;
 
 commands! {
+    Parse => parse,
     Read => read,
     Annotate => annotate,
     Train => train,

@@ -17,7 +17,7 @@ impl Fault {
         error.downcast_ref::<Self>().is_some_and(|fault| fault.skippable)
     }
 
-    pub(super) fn in_file(file: &str, error: textproc::Error) -> anyhow::Error {
+    pub(crate) fn in_file(file: &str, error: textproc::Error) -> anyhow::Error {
         let (line, cause, skippable) = match error {
             textproc::Error::BadRecord { line, cause } => (line, cause, true),
             textproc::Error::Malformed { line, cause } => (line, cause, false),

@@ -2,7 +2,11 @@
 
 use anyhow::Result;
 
-commands! {}
+mod syntax;
+
+commands! {
+    Syntax => syntax,
+}
 
 /// Retrain a shipped model from annotated files
 #[derive(clap::Args)]
