@@ -34,6 +34,27 @@ pub enum Error {
     /// A score is NaN or infinite.
     #[error("value {0} is not finite; leave missing scores out")]
     NotFinite(usize),
+    /// A model names a signal that is not on offer.
+    #[error("the model needs the signal {name:?}, which is not among {}", offered.join(", "))]
+    UnknownSignal {
+        /// The signal.
+        name: String,
+        /// Those that there are.
+        offered: Vec<String>,
+    },
+    /// A model cannot be fitted to one class.
+    #[error(
+        "fitting needs both classes, but there are {positives} positives and {negatives} negatives"
+    )]
+    OneClass {
+        /// The positives given.
+        positives: usize,
+        /// The negatives given.
+        negatives: usize,
+    },
+    /// The system refused memory.
+    #[error("cannot allocate {0} bytes")]
+    Memory(usize),
     /// There is nothing to measure.
     #[error("there are no {0}")]
     Empty(&'static str),

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use cooccur_metrics::{Counter, Counts, Mention, PairCounts, Params};
+use cooccur_metrics::{Counter, Counts, Mention, PairCounts, Params, Windows};
 use proptest::prelude::*;
 
 fn count(params: Params, documents: &[Vec<Mention>]) -> Counts {
@@ -55,6 +55,27 @@ proptest! {
     }
 
     #[test]
+    fn windows_agree_with_the_counter(
+        texts in prop::collection::vec(prop::collection::vec(prop_oneof![0u32..4, 0u32..9000], 0..300), 0..4),
+        window in 1u32..10,
+    ) {
+        let params = Params::default().window(window);
+        let mentions = |text: &Vec<u32>| text.iter().zip(0..).map(|(&id, at)| mention(id, at)).collect();
+        let tokens = texts.concat();
+        let counts = count(params, &texts.iter().map(mentions).collect::<Vec<_>>());
+        let counts = Counts { tokens: tokens.len() as u64, ..counts };
+        let offsets: Vec<u64> = (0..=texts.len()).map(|n| texts[..n].concat().len() as u64).collect();
+        let windows = Windows::count(&tokens, &offsets, params.check().unwrap()).unwrap();
+        let adjacent = counts.pairs.iter().filter(|pair| pair.window > 0);
+        let found: BTreeSet<_> = windows.pairs().map(|(a, b, count)| (a.min(b), a.max(b), count)).collect();
+        prop_assert!(found.into_iter().eq(adjacent.map(|pair| (pair.a, pair.b, pair.window))));
+        for (a, b, score) in windows.local_scores() {
+            prop_assert_eq!(windows.adjacency(b, a), counts.adjacency(b, a));
+            prop_assert!((score.0 - counts.adjacency(a, b).local_score().0).abs() < 1e-12);
+        }
+    }
+
+    #[test]
     fn parts_add_up_to_the_whole(early in documents(), late in documents()) {
         let mut merged = count(Params::default(), &early);
         merged.merge(&count(Params::default(), &late));
@@ -97,4 +118,24 @@ fn the_composite_score_pools_before_the_formula() {
     let counts = Counts { tokens: 1_000_000, ..count(Params::default(), &documents) };
     let score = counts.composite(&[0, 1, 1], &[2, 3]).local_score();
     assert!((score.0 - 1.4925922877981623).abs() < 1e-12);
+}
+
+#[test]
+fn windows_of_a_large_vocabulary_at_any_thread_count() {
+    let word = |at: u32| (at.wrapping_mul(2_654_435_761) >> 7) % (1 + at % 5 * 1500);
+    let tokens: Vec<u32> = (0..30_000).map(word).collect();
+    let texts = tokens
+        .chunks(1000)
+        .map(|text| text.iter().zip(0..).map(|(&id, at)| mention(id, at)).collect());
+    let texts: Vec<_> = texts.collect();
+    let offsets: Vec<u64> = (0..=30).map(|text| text * 1000).collect();
+    for (threads, window) in [(1, 5), (3, 9)] {
+        let params = Params::default().window(window).max_concepts(0);
+        let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+        let windows = pool.install(|| Windows::count(&tokens, &offsets, params.check()?)).unwrap();
+        let mut found: Vec<_> = windows.pairs().map(|(a, b, n)| (a.min(b), a.max(b), n)).collect();
+        found.sort_unstable();
+        let expected = count(params, &texts).pairs;
+        assert!(found.into_iter().eq(expected.iter().map(|pair| (pair.a, pair.b, pair.window))));
+    }
 }

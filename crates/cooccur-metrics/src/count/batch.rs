@@ -5,6 +5,7 @@
 //! into one dense row, as a sparse matrix product does, and the rows come out sorted.
 
 use super::PairCounts;
+use super::touched::Touched;
 
 /// What two concepts share.
 #[derive(Clone, Copy, Debug)]
@@ -92,36 +93,5 @@ impl Batch {
             *slot += 1;
         }
         sorted
-    }
-}
-
-/// A set of ids in two levels of bits, so that listing it skips the empty stretches.
-struct Touched {
-    ids: Vec<u64>,
-    words: Vec<u64>,
-}
-
-impl Touched {
-    fn new(size: usize) -> Self {
-        Self { ids: vec![0; size.div_ceil(64)], words: vec![0; size.div_ceil(64 * 64)] }
-    }
-
-    fn insert(&mut self, id: usize) {
-        self.ids[id / 64] |= 1 << (id % 64);
-        self.words[id / (64 * 64)] |= 1 << (id / 64 % 64);
-    }
-
-    fn drain(&mut self, mut visit: impl FnMut(usize)) {
-        for (block, words) in self.words.iter_mut().enumerate() {
-            take_bits(words, block, |word| take_bits(&mut self.ids[word], word, &mut visit));
-        }
-    }
-}
-
-fn take_bits(word: &mut u64, index: usize, mut visit: impl FnMut(usize)) {
-    let mut bits = std::mem::take(word);
-    while bits != 0 {
-        visit(index * 64 + bits.trailing_zeros() as usize);
-        bits &= bits - 1;
     }
 }

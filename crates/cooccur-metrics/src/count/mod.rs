@@ -4,7 +4,10 @@ mod batch;
 mod counter;
 mod counts;
 mod params;
+mod touched;
+mod windows;
 
 pub use counter::{Counter, Mention};
 pub use counts::{ConceptCounts, Counts, PairCounts};
 pub use params::{CheckedParams, Params};
+pub use windows::Windows;

@@ -10,9 +10,8 @@ use crate::Error;
 /// Every score is zero or more.
 pub const MISSING: f32 = -1.0;
 
-/// Members ranked after each matrix product. More would repack the other side less often, at the
-/// price of memory: a thread holds this many rows of cosines.
-const BLOCK: usize = 256;
+/// Members ranked after each matrix product. A thread holds this many rows of cosines.
+const BLOCK: usize = 48;
 
 /// Which collection a pair is ranked in.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
@@ -29,7 +28,7 @@ pub enum Controls {
 /// Writes the Global Score of member `i` of `a` and member `j` of `b` to `out[i * b.len() + j]`.
 ///
 /// Each direction costs one matrix product and linear time a row. Beyond `out`, a thread holds a
-/// few hundred rows of cosines.
+/// few dozen rows of cosines.
 pub fn all_pairs(
     a: &Collection,
     b: &Collection,
@@ -46,7 +45,7 @@ pub fn all_pairs(
         Controls::First => direction(b, a, out.reversed_axes(), |_, new| new),
         Controls::Both => {
             direction(a, b, out.view_mut(), |_, new| new);
-            direction(b, a, out.reversed_axes(), f32::max);
+            direction(b, a, out.reversed_axes(), higher);
         }
     }
     Ok(())
@@ -71,7 +70,7 @@ fn direction(
     let shares: Vec<_> = out.axis_chunks_iter_mut(Axis(0), share).collect();
     shares.into_par_iter().enumerate().for_each(|(task, mut out)| {
         let mut ranker = Ranker::default();
-        let mut cosines = Array2::zeros((0, 0));
+        let mut cosines = Vec::new();
         let mut scores = Array2::zeros((STRIP, control.len()));
         for (block, mut out) in out.axis_chunks_iter_mut(Axis(0), BLOCK).enumerate() {
             let first = task * share + block * BLOCK;
@@ -79,14 +78,8 @@ fn direction(
             let rows: Vec<usize> = (first..first + out.nrows())
                 .flat_map(|member| queries.member(member).iter().copied())
                 .collect();
-            if cosines.nrows() < rows.len() {
-                cosines = Array2::zeros((rows.len(), control.rows().len()));
-            }
-            if !rows.is_empty() {
-                let units = queries.units().select(Axis(0), &rows);
-                control.cosines(units.view(), cosines.slice_mut(s![..rows.len(), ..]));
-            }
-            let (mut members, mut cosines) = (members(), cosines.rows().into_iter());
+            let stride = control.units().cosines(queries.units(), &rows, &mut cosines);
+            let (mut members, mut cosines) = (members(), cosines.chunks(stride.max(1)));
             for out in out.axis_chunks_iter_mut(Axis(0), STRIP) {
                 let strip = scores.rows_mut().into_iter().take(out.nrows());
                 for (mut scores, member) in strip.zip(&mut members) {
@@ -94,8 +87,7 @@ fn direction(
                     scores.fill(MISSING);
                     for (&row, cosines) in member.iter().zip(&mut cosines) {
                         let own = control.index_of(queries.rows()[row]);
-                        let cosines = cosines.to_slice().expect("rows are contiguous");
-                        let ranks = ranker.rank(cosines, own);
+                        let ranks = ranker.rank(&cosines[..control.rows().len()], own);
                         let table = &tables[usize::from(own.is_some())];
                         raise(scores, ranks, table, (!plain).then_some(control));
                     }
@@ -111,7 +103,7 @@ const STRIP: usize = 16;
 
 /// Raises each member's score to that of its rank.
 fn raise(scores: &mut [f32], ranks: &[u32], table: &[f32], groups: Option<&Collection>) {
-    let raise = |score: &mut f32, rank: u32| *score = score.max(table[rank as usize]);
+    let raise = |score: &mut f32, rank: u32| *score = higher(*score, table[rank as usize]);
     match groups {
         None => scores.iter_mut().zip(ranks).for_each(|(score, &rank)| raise(score, rank)),
         Some(groups) => {
@@ -129,4 +121,9 @@ fn store(scores: &Array2<f32>, mut out: ArrayViewMut2<f32>, keep: impl Fn(f32, f
     for (mut out, scores) in out.lanes_mut(along).into_iter().zip(scores.lanes(along)) {
         out.zip_mut_with(&scores, |old, &new| *old = keep(*old, new));
     }
+}
+
+/// Quicker than `f32::max`, which has NaN to look out for.
+fn higher(x: f32, y: f32) -> f32 {
+    if x > y { x } else { y }
 }

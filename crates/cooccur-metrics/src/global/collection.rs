@@ -1,8 +1,8 @@
 use std::collections::HashMap;
 
-use ndarray::linalg::general_mat_mul;
-use ndarray::{Array2, ArrayView2, ArrayViewMut2};
+use ndarray::ArrayView2;
 
+use super::product::Units;
 use super::ranker::LEFT_OUT;
 use crate::Error;
 
@@ -10,7 +10,7 @@ use crate::Error;
 #[derive(Clone, Debug)]
 pub struct Collection {
     /// One row for each of `rows`.
-    units: Array2<f32>,
+    units: Units,
     rows: Vec<u32>,
     index: HashMap<u32, usize>,
     /// Member `m` is `members[offsets[m]..offsets[m + 1]]`, as indices into `rows`.
@@ -42,8 +42,8 @@ impl Collection {
             }
             offsets.push(members.len());
         }
-        let mut units = Array2::zeros((rows.len(), vectors.ncols()));
-        for (&row, mut unit) in rows.iter().zip(units.rows_mut()) {
+        let mut units = Units::new(rows.len(), vectors.ncols());
+        for (unit, &row) in rows.iter().enumerate() {
             if row as usize >= vectors.nrows() {
                 return Err(Error::NoSuchRow { row, rows: vectors.nrows() });
             }
@@ -52,7 +52,7 @@ impl Collection {
             if !scale.is_normal() {
                 return Err(Error::NoDirection(row));
             }
-            unit.zip_mut_with(&vector, |unit, &x| *unit = (f64::from(x) * scale) as f32);
+            units.set(unit, vector.iter().map(|&x| (f64::from(x) * scale) as f32));
         }
         Ok(Self { units, rows, index, members, offsets })
     }
@@ -72,8 +72,8 @@ impl Collection {
         &self.rows
     }
 
-    pub(super) fn units(&self) -> ArrayView2<'_, f32> {
-        self.units.view()
+    pub(super) fn units(&self) -> &Units {
+        &self.units
     }
 
     pub(super) fn index_of(&self, row: u32) -> Option<usize> {
@@ -96,7 +96,7 @@ impl Collection {
     }
 
     pub(super) fn check_width(&self, other: &Self) -> Result<(), Error> {
-        let (expected, found) = (self.units.ncols(), other.units.ncols());
+        let (expected, found) = (self.units.width(), other.units.width());
         if expected == found {
             Ok(())
         } else {
@@ -104,15 +104,12 @@ impl Collection {
         }
     }
 
-    /// Writes a row of cosines for each of the unit vectors `queries`.
-    pub(super) fn cosines(&self, queries: ArrayView2<f32>, mut out: ArrayViewMut2<f32>) {
-        general_mat_mul(1.0, &queries, &self.units.t(), 0.0, &mut out);
-    }
-
-    pub(super) fn cosines_to(&self, queries: &Self) -> Result<Vec<f32>, Error> {
-        self.check_width(queries)?;
-        let mut out = Array2::zeros((queries.rows.len(), self.rows.len()));
-        self.cosines(queries.units(), out.view_mut());
-        Ok(out.into_raw_vec_and_offset().0)
+    /// The cosine of each row to the first row of `query`.
+    pub(super) fn cosines_to(&self, query: &Self) -> Result<Vec<f32>, Error> {
+        self.check_width(query)?;
+        let mut out = Vec::new();
+        self.units.cosines(&query.units, &[0], &mut out);
+        out.truncate(self.rows.len());
+        Ok(out)
     }
 }

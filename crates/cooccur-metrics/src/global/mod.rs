@@ -21,6 +21,7 @@
 
 mod all_pairs;
 mod collection;
+mod product;
 mod ranker;
 
 pub use all_pairs::{Controls, MISSING, all_pairs};

@@ -1,13 +1,15 @@
 //! Ranks without a sort.
 //!
-//! Values are dealt into about as many equal buckets as there are values. A value's rank is the
+//! Values are dealt into equal buckets, a few to each. A value's rank is the
 //! number in higher buckets plus the number at least as high in its own, and the latter is one
 //! fixed-width comparison with no branch. Crowded buckets are sorted, which bounds the worst case.
+
+use fearless_simd::{Level, Simd, dispatch, f32x16, prelude::*};
 
 /// The rank of the value that was left out.
 pub(super) const LEFT_OUT: u32 = 0;
 /// The most values that a bucket holds before it is sorted.
-const WIDTH: usize = 8;
+const WIDTH: usize = 16;
 
 #[derive(Debug, Default)]
 pub(super) struct Ranker {
@@ -21,6 +23,12 @@ pub(super) struct Ranker {
 impl Ranker {
     /// For each finite value, how many are at least as high, not counting the one at `leave_out`.
     pub(super) fn rank(&mut self, values: &[f32], leave_out: Option<usize>) -> &[u32] {
+        dispatch!(Level::new(), simd => self.rank_with(simd, values, leave_out));
+        &self.ranks
+    }
+
+    #[inline(always)]
+    fn rank_with<S: Simd>(&mut self, simd: S, values: &[f32], leave_out: Option<usize>) {
         self.deal(values);
         let (starts, dealt) = (&self.starts[..], &self.dealt[..]);
         for (slot, &value) in self.ranks.iter_mut().zip(values) {
@@ -30,7 +38,8 @@ impl Ranker {
             // Reading past the bucket is harmless: all that follows it is lower.
             *slot = start
                 + if size <= WIDTH {
-                    from[..WIDTH].iter().map(|&other| u32::from(other >= value)).sum()
+                    let others = f32x16::from_slice(simd, &from[..WIDTH]);
+                    others.simd_ge(f32x16::splat(simd, value)).to_bitmask().count_ones()
                 } else {
                     from[..size].partition_point(|&other| other >= value) as u32
                 };
@@ -41,18 +50,20 @@ impl Ranker {
             }
             self.ranks[own] = LEFT_OUT;
         }
-        &self.ranks
     }
 
+    #[inline(always)]
     fn deal(&mut self, values: &[f32]) {
         let (low, high) = range(values);
-        let buckets = (2 * values.len()).min(1 << 22);
+        let buckets = (values.len() / 2).min(1 << 22);
         let scale = buckets as f32 / (high - low).max(1e-9);
         // Adding 2^23 leaves the rounded integer in the low bits; unlike a cast, it vectorises.
         const SHIFT: f32 = (1 << 23) as f32;
         let bucket = |&value: &f32| ((high - value) * scale + SHIFT).to_bits() - SHIFT.to_bits();
-        self.ranks.clear();
-        self.ranks.extend(values.iter().map(bucket));
+        self.ranks.resize(values.len(), 0);
+        for (slot, value) in self.ranks.iter_mut().zip(values) {
+            *slot = bucket(value);
+        }
 
         self.starts.clear();
         self.starts.resize(buckets + 3, 0);
@@ -84,6 +95,7 @@ impl Ranker {
 }
 
 /// The lowest and highest value, in lanes so that it vectorises.
+#[inline(always)]
 fn range(values: &[f32]) -> (f32, f32) {
     let (mut low, mut high) = ([f32::INFINITY; 16], [f32::NEG_INFINITY; 16]);
     let mut widen = |chunk: &[f32]| {
