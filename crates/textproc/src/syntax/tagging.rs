@@ -12,7 +12,7 @@ pub(super) fn shape(features: usize) -> Shape {
         features,
         embedding: 64,
         layers: 1,
-        cells: 64,
+        cells: 32,
         slots: 1,
         facts: TAGS + 1,
         hidden: 64,

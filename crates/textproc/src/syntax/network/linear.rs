@@ -1,6 +1,6 @@
 //! A dense layer in integer arithmetic, which is exact and twice as fast as floats.
 
-use fearless_simd::{f32x16, i16x32, i32x16, prelude::*};
+use fearless_simd::{f32x16, i8x64, i16x32, i32x16, prelude::*};
 
 use super::units::{LANES, load, store};
 use super::weights::BLOCK;
@@ -22,9 +22,10 @@ pub(super) fn fix<S: Simd>(simd: S, values: &[f32], floor: f32, fixed: &mut [i16
 #[derive(Debug)]
 pub(super) struct Linear {
     /// A row for each block of outputs. In it, for each two inputs, each output's two weights.
-    panels: Matrix<i16>,
+    /// They stay bytes, since a step of an LSTM waits on the cache and not on arithmetic.
+    panels: Matrix<i8>,
     scales: Vec<f32>,
-    pub(super) bias: Vec<f32>,
+    bias: Vec<f32>,
 }
 
 impl Linear {
@@ -34,7 +35,7 @@ impl Linear {
         for (output, values) in weights.values.chunks(inputs).enumerate() {
             let panel = panels.row_mut(output / BLOCK);
             for (input, &value) in values.iter().enumerate() {
-                panel[(input / 2 * BLOCK + output % BLOCK) * 2 + input % 2] = value.into();
+                panel[(input / 2 * BLOCK + output % BLOCK) * 2 + input % 2] = value;
             }
         }
         let scales = weights.scales.iter().map(|scale| scale / ONE).collect();
@@ -44,49 +45,73 @@ impl Linear {
     /// Applies the layer to each row of `inputs`.
     #[inline(always)]
     pub(super) fn apply<S: Simd>(&self, simd: S, inputs: &Matrix<i16>, outputs: &mut Matrix) {
-        const ROWS: usize = 4;
+        const ROWS: usize = 6;
         outputs.resize(inputs.rows(), self.bias.len());
-        for row in outputs.chunks_exact_mut(self.bias.len()) {
-            row.copy_from_slice(&self.bias);
-        }
-        let whole = inputs.rows() / ROWS * ROWS;
-        for first in (0..whole).step_by(ROWS) {
-            self.add::<S, ROWS>(simd, inputs.block(first, ROWS), outputs.block_mut(first, ROWS));
-        }
-        for row in whole..inputs.rows() {
-            self.add::<S, 1>(simd, inputs.row(row), outputs.row_mut(row));
+        let mut first = 0;
+        while first < inputs.rows() {
+            if inputs.rows() >= ROWS && first + 1 < inputs.rows() {
+                // The last band goes over some rows again, which beats taking the rest singly.
+                first = first.min(inputs.rows() - ROWS);
+                let (inputs, outputs) = (inputs.block(first, ROWS), outputs.block_mut(first, ROWS));
+                self.multiply::<S, ROWS, 1>(simd, inputs, Some(&self.bias), outputs);
+                first += ROWS;
+            } else {
+                self.multiply::<S, 1, 4>(
+                    simd,
+                    inputs.row(first),
+                    Some(&self.bias),
+                    outputs.row_mut(first),
+                );
+                first += 1;
+            }
         }
     }
 
-    /// Adds the weights' products with `ROWS` rows of `inputs` to `outputs`, without the bias.
+    /// Adds the weights' product with one row of `inputs` to `outputs`.
     #[inline(always)]
-    pub(super) fn add<S: Simd, const ROWS: usize>(
+    pub(super) fn add<S: Simd>(&self, simd: S, inputs: &[i16], outputs: &mut [f32]) {
+        self.multiply::<S, 1, 4>(simd, inputs, None, outputs);
+    }
+
+    /// Adds the products with `ROWS` rows to `bias`, or else to what `outputs` holds. Each sum is
+    /// kept in `PARTS` parts, so that enough of them are under way at once.
+    #[inline(always)]
+    fn multiply<S: Simd, const ROWS: usize, const PARTS: usize>(
         &self,
         simd: S,
         inputs: &[i16],
+        bias: Option<&[f32]>,
         outputs: &mut [f32],
     ) {
-        let steps = self.panels.width() / (2 * BLOCK);
-        let pairs: &[i32] = bytemuck::cast_slice(inputs);
-        let pairs: [&[i32]; ROWS] = std::array::from_fn(|row| &pairs[row * steps..][..steps]);
+        let steps = self.panels.width() / (2 * BLOCK * PARTS);
+        let pairs = bytemuck::cast_slice::<_, i32>(inputs).as_chunks::<PARTS>().0;
+        let mut rows = [pairs; ROWS];
+        for (at, row) in rows.iter_mut().enumerate() {
+            *row = &pairs[at * steps..][..steps];
+        }
         for block in 0..self.panels.rows() {
-            let panel = &self.panels.row(block).as_chunks::<{ 2 * BLOCK }>().0[..steps];
-            let mut sums = [[i32x16::splat(simd, 0); 2]; ROWS];
+            let panel = self.panels.row(block).as_chunks::<{ 2 * BLOCK }>().0;
+            let panel = &panel.as_chunks::<PARTS>().0[..steps];
+            let mut sums = [[[i32x16::splat(simd, 0); PARTS]; 2]; ROWS];
             for step in 0..steps {
-                let low = i16x32::from_slice(simd, &panel[step][..BLOCK]);
-                let high = i16x32::from_slice(simd, &panel[step][BLOCK..]);
-                for row in 0..ROWS {
-                    let pair: i16x32<S> = i32x16::splat(simd, pairs[row][step]).bitcast();
-                    sums[row][0] += low.pairwise_dot_product(pair);
-                    sums[row][1] += high.pairwise_dot_product(pair);
+                for part in 0..PARTS {
+                    let (low, high) = i8x64::load_array_ref(simd, &panel[step][part]).widen();
+                    for row in 0..ROWS {
+                        let pair: i16x32<S> = i32x16::splat(simd, rows[row][step][part]).bitcast();
+                        sums[row][0][part] += low.pairwise_dot_product(pair);
+                        sums[row][1][part] += high.pairwise_dot_product(pair);
+                    }
                 }
             }
-            for (row, sums) in sums.into_iter().enumerate() {
+            for (row, halves) in sums.into_iter().enumerate() {
                 let outputs = &mut outputs[row * self.bias.len()..];
-                for (half, sum) in sums.into_iter().enumerate() {
-                    let at = block * (BLOCK / LANES) + half;
+                for (half, parts) in halves.into_iter().enumerate() {
+                    let (at, mut sum) = (block * (BLOCK / LANES) + half, parts[0]);
+                    for &part in &parts[1..] {
+                        sum += part;
+                    }
                     let product = sum.to_float::<f32x16<S>>() * load(simd, &self.scales, at);
-                    store(load(simd, outputs, at) + product, outputs, at);
+                    store(load(simd, bias.unwrap_or(outputs), at) + product, outputs, at);
                 }
             }
         }

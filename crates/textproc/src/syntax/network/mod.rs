@@ -100,7 +100,7 @@ impl Network {
                     let token = if direction == 0 { step } else { length - 1 - step };
                     let gates = sums.row_mut(token);
                     if let Some(previous) = previous.replace(token) {
-                        recurrent.add::<S, 1>(simd, &outputs.row(previous)[half.clone()], gates);
+                        recurrent.add(simd, &outputs.row(previous)[half.clone()], gates);
                     }
                     units::lstm_step(simd, gates, cell, hidden);
                     fix(simd, hidden, -1.0, &mut outputs.row_mut(token)[half.clone()]);

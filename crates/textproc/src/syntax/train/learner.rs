@@ -1,16 +1,19 @@
 //! The network in floats, learning from one batch at a time.
 
-use fearless_simd::{Level, dispatch, f32x16, prelude::*};
+use fearless_simd::{Level, dispatch};
 use rand::Rng;
 
 use super::Random;
 use super::layers::{Dense, Dropout, Table, Update};
+use super::loss::cross_entropy;
 use super::lstm::{Layout, Trace};
-use crate::syntax::network::units::{LANES, add, best, lanes, load, store};
+use crate::syntax::network::units::{add, best};
 use crate::syntax::network::{Actions, Matrix, Process, Quantised, Shape, Weights};
 
 /// Embeddings are updated seldom, so they take longer steps.
 const EMBEDDING_RATE: f32 = 4.0;
+/// The share of the hidden layer that is dropped.
+const HIDDEN_DROPOUT: f32 = 0.125;
 
 /// A process whose right outcome is known.
 pub(super) trait Lesson: Process {
@@ -251,42 +254,40 @@ impl Learner {
     }
 }
 
-/// The share of the hidden layer that is dropped.
-const HIDDEN_DROPOUT: f32 = 0.125;
+#[cfg(test)]
+mod tests {
+    use rand::SeedableRng;
 
-/// Returns minus the log of the probability of the `right` actions among the `allowed` ones, and
-/// replaces `scores` by its gradient.
-#[inline(always)]
-fn cross_entropy<S: Simd>(simd: S, scores: &mut [f32], allowed: Actions, right: Actions) -> f32 {
-    let mut targets = [0.0; Actions::BITS as usize];
-    let targets = &mut targets[..scores.len()];
-    targets.copy_from_slice(scores);
-    let loss = softmax(simd, scores, allowed) - softmax(simd, targets, right);
-    for at in 0..scores.len() / LANES {
-        store(load(simd, scores, at) - load(simd, targets, at), scores, at);
-    }
-    loss
-}
+    use super::super::lessons::Guided;
+    use super::*;
+    use crate::Tag;
+    use crate::syntax::tagging::{self, Tagging};
 
-/// Turns `scores` into probabilities among some actions, and returns the log of their divisor.
-#[inline(always)]
-fn softmax<S: Simd>(simd: S, scores: &mut [f32], among: Actions) -> f32 {
-    let (top, zero) = (scores[best(simd, scores, among)], f32x16::splat(simd, 0.0));
-    let mut totals = zero;
-    for at in 0..scores.len() / LANES {
-        // e^x as (1 + x/256 + (x/256)²/2)^256, which unlike the system's is the same everywhere.
-        let small = (load(simd, scores, at) - top).max(-30.0) / 256.0;
-        let mut power = (small * 0.5 + 1.0) * small + 1.0;
-        for _ in 0..8 {
-            power *= power;
+    #[test]
+    fn the_gradient_is_the_slope_of_the_loss() {
+        const STEP: f32 = 0.01;
+        let shape = Shape { layers: 2, ..tagging::shape(9) };
+        // The loss, and each dense layer's gradient, with one layer moved along a direction.
+        let study = |moved: usize, direction: &[f32], step: f32| {
+            let mut random = Random::seed_from_u64(1);
+            let mut learner = Learner::new(shape, &mut random);
+            learner.embeddings.rows.values.iter_mut().for_each(|value| *value *= 20.0);
+            let weights = learner.dense[moved].weights.values.iter_mut();
+            weights.zip(direction).for_each(|(weight, along)| *weight += step * along);
+            let mut batch = [5, 3, 1].map(|length| Example {
+                tokens: (0..length as u32).map(|token| [1 + token, 8 - token]).collect(),
+                lesson: Guided { process: Tagging::new(length, &[]), answers: Tag::ALL },
+            });
+            let noise = Noise { dropout: 0.2, exploration: 0.0 };
+            let loss = learner.study(&mut batch, 1, noise, &mut random);
+            (loss, learner.dense[moved].weights.gradient.to_vec())
+        };
+        for layer in 0..shape.dense().len() {
+            let gradient = study(layer, &[], 0.0).1;
+            let norm = gradient.iter().map(|part| part * part).sum::<f32>().sqrt();
+            let [up, down] = [STEP, -STEP].map(|step| study(layer, &gradient, step / norm).0);
+            let slope = (up - down) / (2.0 * STEP);
+            assert!((slope / norm - 1.0).abs() < 0.05, "layer {layer}: {slope} against {norm}");
         }
-        let power = lanes(simd, among, at).select(power, zero);
-        store(power, scores, at);
-        totals += power;
     }
-    let total: f32 = totals.as_slice().iter().sum();
-    for at in 0..scores.len() / LANES {
-        store(load(simd, scores, at) / total, scores, at);
-    }
-    top + total.ln()
 }

@@ -3,6 +3,7 @@
 mod layers;
 mod learner;
 mod lessons;
+mod loss;
 mod lstm;
 mod params;
 mod product;
@@ -14,7 +15,7 @@ use rand::seq::SliceRandom;
 use rand::{Rng, SeedableRng};
 
 use super::conllu::Sentence;
-use super::features::{Features, Lexicon, Speller, add_spacing};
+use super::features::{Features, Index, Lexicon, Speller, add_spacing};
 use super::lemma::Lemmatiser;
 use super::model::{Model, Parts};
 use super::network::{Network, Scratch, Shape, Weights};
@@ -36,6 +37,9 @@ const BATCH: usize = 480;
 const RATE: f32 = 0.005;
 const WARM_UP_BATCHES: f32 = 300.0;
 const WEIGHT_DECAY: f32 = 0.04;
+/// The shares of sentences that are shown in these styles.
+const ALL_CAPITALS: f32 = 0.015;
+const TITLE_CASE: f32 = 0.04;
 
 /// How far training has come.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -62,19 +66,15 @@ pub fn train(
     let params = params.get();
     let treebank = Treebank::new(sentences)?;
     let (lexicon, stretches) = Lexicon::learn(sentences.iter().map(Sentence::forms));
-    let (index, mut speller) = (lexicon.index(), Speller::default());
-    let features = |sentence: &Sentence| -> Vec<_> {
-        sentence.forms().map(|word| index.features(word, &mut speller)).collect()
-    };
-    let course =
-        Course { sentences, features: sentences.iter().map(features).collect(), stretches };
+    let mut course =
+        Course { sentences, index: lexicon.index(), speller: Speller::default(), stretches };
 
     let stage = Stage {
         name: "tagger",
         shape: tagging::shape(lexicon.tagger_features()),
         steps: 1,
         epochs: params.tagger_epochs,
-        noise: Noise { dropout: 0.25, exploration: 1.0 },
+        noise: Noise { dropout: 0.125, exploration: 1.0 },
     };
     let tagger = course.teach(stage, params.seed, &mut progress, |at, tokens| {
         let process = Tagging::new(tokens.len(), &[]);
@@ -117,14 +117,15 @@ struct Stage {
 /// The training text.
 struct Course<'a> {
     sentences: &'a [Sentence],
-    features: Vec<Vec<Features>>,
+    index: Index,
+    speller: Speller,
     /// For each feature, the stretches of text that have it.
     stretches: Vec<u32>,
 }
 
 impl Course<'_> {
     fn teach<L: Lesson, const N: usize>(
-        &self,
+        &mut self,
         stage: Stage,
         seed: u64,
         progress: &mut impl FnMut(Progress) -> ControlFlow<()>,
@@ -159,13 +160,13 @@ impl Course<'_> {
 
     /// Batches of sentences of like length, in random order.
     fn batches(&self, random: &mut Random) -> Vec<Vec<usize>> {
-        let mut order: Vec<usize> = (0..self.features.len()).collect();
+        let mut order: Vec<usize> = (0..self.sentences.len()).collect();
         order.shuffle(random);
-        order.sort_by_key(|&at| std::cmp::Reverse(self.features[at].len()));
+        order.sort_by_key(|&at| std::cmp::Reverse(self.sentences[at].words.len()));
         let (mut batches, mut batch, mut tokens) = (Vec::new(), Vec::new(), 0);
         for at in order {
             batch.push(at);
-            tokens += self.features[at].len();
+            tokens += self.sentences[at].words.len();
             if tokens >= BATCH {
                 batches.push(std::mem::take(&mut batch));
                 tokens = 0;
@@ -177,9 +178,20 @@ impl Course<'_> {
     }
 
     /// A sentence's features as they might be in a new article. A feature of few articles is often
-    /// unknown, however often those use it; and the spacing is not always given.
-    fn disguised(&self, at: usize, random: &mut Random) -> Vec<Features> {
-        let mut tokens = self.features[at].clone();
+    /// unknown, however often those use it; titles come in capitals; and spacing is not always
+    /// given.
+    fn disguised(&mut self, at: usize, random: &mut Random) -> Vec<Features> {
+        let style: f32 = random.random();
+        let restyle = |word: &'_ str| match word.split_at_checked(1) {
+            _ if style < ALL_CAPITALS => Some(word.to_ascii_uppercase()),
+            Some((first, rest)) if style < ALL_CAPITALS + TITLE_CASE && rest.len() > 2 => {
+                Some(first.to_ascii_uppercase() + rest)
+            }
+            _ => None,
+        };
+        let features =
+            |word| self.index.features(restyle(word).as_deref().unwrap_or(word), &mut self.speller);
+        let mut tokens: Vec<_> = self.sentences[at].forms().map(features).collect();
         for token in &mut tokens {
             let draw: f32 = random.random();
             for feature in token {

@@ -14,7 +14,7 @@ pub struct Params {
 
 impl Default for Params {
     fn default() -> Self {
-        Self { tagger_epochs: 16, parser_epochs: 24, seed: 0 }
+        Self { tagger_epochs: 16, parser_epochs: 20, seed: 0 }
     }
 }
 

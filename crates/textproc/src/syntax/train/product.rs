@@ -2,7 +2,7 @@
 //!
 //! The recurrent steps multiply a dozen rows by the same weights again and again. A general
 //! library repacks the weights at each call, which costs as much as the product; this reads them
-//! in place, and rounds alike on every processor.
+//! in place, and rounds alike on every processor that fuses a multiply and an add.
 
 use fearless_simd::{Level, dispatch, f32x16, prelude::*};
 
