@@ -6,5 +6,6 @@ pub mod input;
 pub mod library;
 pub mod output;
 pub mod progress;
-pub mod truth;
+pub mod relations;
 pub mod syntax;
+pub mod truth;

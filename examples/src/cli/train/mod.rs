@@ -2,10 +2,12 @@
 
 use anyhow::Result;
 
+mod relations;
 mod syntax;
 
 commands! {
     Syntax => syntax,
+    Relations => relations,
 }
 
 /// Retrain a shipped model from annotated files
