@@ -4,6 +4,7 @@ mod abbreviation;
 mod dictionary;
 mod error;
 mod fold;
+mod folded;
 mod library;
 mod mention;
 mod recognizer;
@@ -13,6 +14,7 @@ mod vocabulary;
 
 pub use abbreviation::{Abbreviation, abbreviations};
 pub use error::Error;
+pub use folded::folded;
 pub use library::{Builder, Concept, Kind, Library, Resolution, Role};
 pub use mention::{Mention, Source};
 pub use recognizer::{CheckedParams, Params, Recognizer, Worker};
