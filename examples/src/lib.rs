@@ -1,11 +1,16 @@
 //! The glue between the eight litmine crates, and the `litmine` command.
 
 pub mod annotate;
+pub mod build;
 pub mod cli;
+pub mod demo;
 pub mod input;
 pub mod library;
 pub mod output;
 pub mod progress;
+pub mod project;
+pub mod query;
 pub mod relations;
+pub mod store;
 pub mod syntax;
 pub mod truth;

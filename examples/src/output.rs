@@ -140,6 +140,17 @@ impl Table {
         &self.rows
     }
 
+    /// The table with only the columns that are among `names`.
+    pub fn select(mut self, names: &[&str]) -> Self {
+        let kept: Vec<bool> = self.columns.iter().map(|it| names.contains(&it.as_str())).collect();
+        for row in &mut self.rows {
+            let mut kept = kept.iter();
+            row.retain(|_| kept.next() == Some(&true));
+        }
+        self.columns.retain(|column| names.contains(&column.as_str()));
+        self
+    }
+
     /// Writes the table to standard output.
     pub fn print(&self, format: Format) -> io::Result<()> {
         self.write(format, io::stdout().lock())

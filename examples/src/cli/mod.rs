@@ -24,13 +24,30 @@ macro_rules! commands {
 }
 
 mod annotate;
+mod build;
+mod compare;
+mod demo;
+mod pair;
 mod parse;
+mod rank;
 mod read;
+mod score;
+mod shared;
+mod similar;
 mod train;
 mod truth;
+mod verify;
 
 commands! {
     Parse => parse,
+    Demo => demo,
+    Build => build,
+    Rank => rank,
+    Score => score,
+    Pair => pair,
+    Similar => similar,
+    Compare => compare,
+    Verify => verify,
     Read => read,
     Annotate => annotate,
     Train => train,
@@ -59,7 +76,8 @@ impl Cli {
 }
 
 /// The values of `--preset`.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
 pub enum Preset {
     /// The published method and settings.
     Paper,

@@ -1,0 +1,70 @@
+//! Arguments that several queries take.
+
+use std::path::PathBuf;
+
+use anyhow::Result;
+use ner_dict::{Kind, Library};
+
+use crate::output::Format;
+use crate::project::{Project, View};
+use crate::query;
+
+/// The project to ask, and how to print the answer.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Target {
+    /// The project folder
+    #[arg(value_name = "DIR")]
+    folder: PathBuf,
+    /// Answer from this corpus alone [default: all of them together]
+    #[arg(long, value_name = "NAME")]
+    corpus: Option<String>,
+    /// How to print the rows
+    #[arg(long, value_enum, default_value_t)]
+    pub(super) format: Format,
+}
+
+impl Target {
+    /// Opens the project and runs `query` on the chosen corpus.
+    pub(super) fn ask(&self, query: impl FnOnce(&View) -> Result<()>) -> Result<()> {
+        query(Project::open(&self.folder)?.view(self.corpus.as_deref())?)
+    }
+}
+
+/// Whose partners to list.
+#[derive(clap::Args)]
+#[command(about = None, long_about = None)]
+#[group(required = true, multiple = false)]
+pub(super) struct Anchor {
+    /// List the genes of this disease: a name, synonym or id
+    #[arg(long, value_name = "Q")]
+    disease: Option<String>,
+    /// List the diseases of this gene: a symbol, name, synonym or id
+    #[arg(long, value_name = "Q")]
+    gene: Option<String>,
+}
+
+impl Anchor {
+    pub(super) fn find(&self, library: &Library) -> Result<u32> {
+        let (kind, name) = match &self.gene {
+            Some(gene) => (Kind::Gene, gene),
+            None => (Kind::Disease, self.disease.as_ref().expect("the group requires one")),
+        };
+        Ok(query::find(library, kind, name)?)
+    }
+}
+
+/// How many rows to print.
+#[derive(Clone, Copy, clap::Args)]
+#[command(about = None, long_about = None)]
+pub(super) struct Top {
+    /// The most rows to print; 0 prints all
+    #[arg(long, value_name = "K", default_value_t = 20)]
+    top: usize,
+}
+
+impl Top {
+    pub(super) fn get(self) -> usize {
+        if self.top == 0 { usize::MAX } else { self.top }
+    }
+}
