@@ -1,9 +1,12 @@
-//! Turns a few consecutive tokens into dense tiles of work.
+//! Turns a run's tokens into dense tiles of work, a block at a time.
 //!
 //! word2vec.c fetches five fresh rows from memory for each pair and uses each once, so the
-//! processor mostly waits. Here the words of a block share their negatives. Each word still meets
+//! processor mostly waits. Here the tokens of a block share their negatives. Each still meets
 //! `negatives` separate noise words for each of its pairs, on average, and the expected gradient is
-//! the same; but a fetched row now serves sixteen words.
+//! the same; but a fetched row now serves 32 tokens.
+//!
+//! Neighbouring words would all push a shared negative the same way, too far. So the run is read in
+//! several lanes at once, and a block takes a little from each.
 
 use std::array;
 use std::ops::Range;
@@ -12,24 +15,28 @@ use rand::Rng;
 use rand::rngs::SmallRng;
 
 use crate::noise::Noise;
+use crate::repeats::Repeats;
 use crate::run::Run;
-use crate::simd::{SIDE, Tile};
+use crate::simd::{HALF, SIDE, Tile};
 use crate::{Architecture, Settings};
 
-/// The tokens that share their negatives.
-pub(crate) const TOKENS: usize = 16;
+/// The tokens of a block. At 300 dimensions their rows just fit in the first-level cache.
+pub(crate) const TOKENS: usize = 32;
 
 /// The work for up to [`TOKENS`] tokens of a run.
 #[derive(Debug, Default)]
 pub(crate) struct Block {
-    pub(crate) tokens: Range<usize>,
-    /// In CBOW a tile's inputs are places in the block, where the means of `windows` are put.
+    /// Places in the run.
+    pub(crate) tokens: Vec<usize>,
+    /// In CBOW a tile's inputs index `tokens`, and stand for the means of their windows.
     pub(crate) tiles: Vec<Tile>,
-    /// For CBOW, each token's window.
-    pub(crate) windows: Vec<Range<usize>>,
+    /// For CBOW, the words around each token, and where each token's words end.
+    bags: Vec<u32>,
+    bag_ends: Vec<usize>,
     pub(crate) negatives: Vec<u32>,
     /// The observed pairs; in CBOW, the windows.
     pub(crate) pairs: u64,
+    pub(crate) repeats: Repeats,
 }
 
 /// The inputs of a tile, and how many observed pairs each is in.
@@ -37,44 +44,76 @@ pub(crate) struct Block {
 struct Group {
     inputs: [u32; SIDE],
     pairs: [u32; SIDE],
+    rates: [f32; SIDE],
 }
 
 impl Block {
-    /// Plans the block that starts at token `start`; it is empty at the run's end.
+    /// The number of blocks in a run.
+    pub(crate) fn count(run: &Run) -> usize {
+        run.own.len().div_ceil(TOKENS)
+    }
+
+    /// Plans the run's block with this index, which must be below [`count`](Self::count).
     pub(crate) fn plan(
         &mut self,
         run: &Run,
-        start: usize,
+        index: usize,
+        rate: f32,
         settings: &Settings,
         noise: &Noise,
         rng: &mut SmallRng,
     ) {
-        self.tokens = start..run.own.end.min(start + TOKENS);
+        let mut tokens = std::mem::take(&mut self.tokens);
+        tokens.clear();
+        let skip_gram = settings.architecture == Architecture::SkipGram;
+        let width = if skip_gram { SIDE } else { 1 };
+        let lanes = (run.own.start + index * width..run.own.end).step_by(Self::count(run) * width);
+        lanes.for_each(|first| tokens.extend(first..run.own.end.min(first + width)));
+
         self.tiles.clear();
-        self.windows.clear();
-        self.negatives.clear();
-        if self.tokens.is_empty() {
-            return;
-        }
         let mut groups = [Group::default(); TOKENS / SIDE];
-        let groups = &mut groups[..self.tokens.len().div_ceil(SIDE)];
-        for (group, first) in groups.iter_mut().zip(self.tokens.clone().step_by(SIDE)) {
-            let tokens = first..self.tokens.end.min(first + SIDE);
-            *group = match settings.architecture {
-                Architecture::SkipGram => {
-                    self.add_skip_grams(run, tokens, rng.random_range(1..=settings.window))
-                }
-                Architecture::Cbow => self.add_bags(run, tokens, settings.window, rng),
-            };
+        let groups = &mut groups[..tokens.len().div_ceil(SIDE)];
+        if skip_gram {
+            self.repeats.count(tokens.iter().map(|&at| run.rows[at]), rate);
+            for (group, tokens) in groups.iter_mut().zip(tokens.chunks(SIDE)) {
+                let reach = rng.random_range(1..=settings.window);
+                *group = self.add_skip_grams(run, tokens[0]..tokens[0] + tokens.len(), reach, rate);
+            }
+        } else {
+            self.bags.clear();
+            self.bag_ends.clear();
+            for (group, tokens) in groups.iter_mut().zip(tokens.chunks(SIDE)) {
+                *group = self.add_bags(run, tokens, settings.window, rate, rng);
+            }
+            self.repeats.count(self.bags.iter().copied(), rate);
         }
+        self.tokens = tokens;
         self.pairs = groups.iter().flat_map(|group| group.pairs).map(u64::from).sum();
-        self.add_negatives(groups, settings.negatives as f32, noise, rng);
+        self.negatives.clear();
+        // The means of windows resemble each other, so that more than a tile's worth of them would
+        // throw a shared negative too far.
+        for groups in groups.chunks(if skip_gram { groups.len() } else { 1 }) {
+            self.add_negatives(groups, settings.negatives as f32, noise, rng);
+        }
+    }
+
+    /// For CBOW, the rows of the words around each token.
+    pub(crate) fn bags(&self) -> impl Iterator<Item = &[u32]> {
+        let starts = [0].iter().chain(&self.bag_ends);
+        starts.zip(&self.bag_ends).map(|(&start, &end)| &self.bags[start..end])
     }
 
     /// The tokens share one draw of the reach, which keeps their tiles full.
-    fn add_skip_grams(&mut self, run: &Run, tokens: Range<usize>, reach: usize) -> Group {
+    fn add_skip_grams(
+        &mut self,
+        run: &Run,
+        tokens: Range<usize>,
+        reach: usize,
+        rate: f32,
+    ) -> Group {
         let last = tokens.end - 1;
-        let inputs = array::from_fn(|i| run.rows[last.min(tokens.start + i)]);
+        let inputs: [u32; SIDE] = array::from_fn(|i| run.rows[last.min(tokens.start + i)]);
+        let rates = inputs.map(|row| rate * self.repeats.damping(row));
         let centres: [u32; SIDE] = array::from_fn(|i| (tokens.start + i) as u32);
         let (mut starts, mut lengths) = ([0; SIDE], [0; SIDE]);
         for (i, at) in tokens.clone().enumerate() {
@@ -91,41 +130,57 @@ impl Block {
                 }
             }
             let outputs = array::from_fn(|o| run.rows[(first + o).min(end - 1)]);
-            self.tiles.push(Tile { inputs, outputs, weights });
+            self.tiles.push(Tile { inputs, outputs, weights, rates, half: end - first <= HALF });
         }
-        Group { inputs, pairs: lengths.map(|length| length.saturating_sub(1)) }
+        Group { inputs, pairs: lengths.map(|length| length.saturating_sub(1)), rates }
     }
 
     fn add_bags(
         &mut self,
         run: &Run,
-        tokens: Range<usize>,
+        tokens: &[usize],
         window: usize,
+        rate: f32,
         rng: &mut SmallRng,
     ) -> Group {
-        let inputs = array::from_fn(|i| (self.windows.len() + i) as u32);
+        let inputs = array::from_fn(|i| (self.bag_ends.len() + i.min(tokens.len() - 1)) as u32);
         let pairs = array::from_fn(|i| u32::from(i < tokens.len()));
+        let rates = [rate; SIDE];
         self.tiles.push(Tile {
             inputs,
-            outputs: array::from_fn(|o| run.rows[(tokens.start + o).min(tokens.end - 1)]),
+            outputs: array::from_fn(|o| run.rows[tokens[o.min(tokens.len() - 1)]]),
             weights: array::from_fn(|o| array::from_fn(|i| f32::from(i == o && pairs[i] == 1))),
+            rates,
+            half: false,
         });
-        self.windows.extend(tokens.map(|at| run.window(at, rng.random_range(1..=window))));
-        Group { inputs, pairs }
+        for &at in tokens {
+            let window = run.window(at, rng.random_range(1..=window));
+            self.bags.extend(
+                (window.start..window.end - 1)
+                    .map(|other| run.rows[other + usize::from(other >= at)]),
+            );
+            self.bag_ends.push(self.bags.len());
+        }
+        Group { inputs, pairs, rates }
     }
 
     /// Draws as many negatives as the average token is owed, and weights them for each token so
     /// that it gets exactly its due.
     fn add_negatives(&mut self, groups: &[Group], each: f32, noise: &Noise, rng: &mut SmallRng) {
-        let owed = each * self.pairs as f32 / self.tokens.len() as f32;
+        let pairs = groups.iter().flat_map(|group| group.pairs);
+        let tokens = pairs.clone().filter(|&pairs| pairs > 0).count();
+        let owed = each * pairs.sum::<u32>() as f32 / tokens as f32;
         let drawn = ((owed / SIDE as f32 + rng.random::<f32>()) as usize).max(1) * SIDE;
+        let first = self.negatives.len();
         self.negatives.extend((0..drawn).map(|_| noise.draw(rng)));
         let weight = -each / drawn as f32;
-        for &outputs in self.negatives.as_chunks().0 {
+        for &outputs in self.negatives[first..].as_chunks().0 {
             self.tiles.extend(groups.iter().map(|group| Tile {
                 inputs: group.inputs,
                 outputs,
                 weights: [group.pairs.map(|pairs| pairs as f32 * weight); SIDE],
+                rates: group.rates,
+                half: false,
             }));
         }
     }
@@ -140,17 +195,18 @@ mod tests {
 
     #[test]
     fn expected_weights_are_those_of_word2vec_c() {
-        // Two lines, of 13 and 8 distinct words.
-        let lines = [[[0, 13]; 13].as_slice(), &[[13, 21]; 8]].concat();
-        let run = Run { rows: (0..21).collect(), lines, own: 0..21 };
-        let noise = Noise::new([1; 21].into_iter());
+        // Two lines, of 13 and 58 distinct words.
+        let lines = [[[0, 13]; 13].as_slice(), &[[13, 71]; 58]].concat();
+        let run = Run { rows: (0..71).collect(), lines, own: 0..71, ..Run::default() };
+        let noise = Noise::new([1; 71].into_iter());
         let (mut block, mut rng) = (Block::default(), SmallRng::seed_from_u64(1));
-        let (mut positive, mut negative) = ([[0.0f64; 21]; 21], [0.0f64; 21]);
+        let (mut positive, mut negative) = ([[0.0f64; 71]; 71], [0.0f64; 71]);
         let rounds = 4000;
-        for start in [0, TOKENS].repeat(rounds) {
-            block.plan(&run, start, &PAPER, &noise, &mut rng);
+        for index in (0..rounds).flat_map(|_| 0..Block::count(&run)) {
+            block.plan(&run, index, 0.025, &PAPER, &noise, &mut rng);
             for tile in &block.tiles {
-                for (&output, weights) in tile.outputs.iter().zip(tile.weights) {
+                let used = &tile.outputs[..if tile.half { HALF } else { SIDE }];
+                for (&output, weights) in used.iter().zip(tile.weights) {
                     for (&input, weight) in tile.inputs.iter().zip(weights) {
                         let share = f64::from(weight) / rounds as f64;
                         positive[input as usize][output as usize] += share.max(0.0);
@@ -163,7 +219,7 @@ mod tests {
             for (b, weight) in positive.iter().enumerate() {
                 let paired = a != b && (a < 13) == (b < 13) && a.abs_diff(b) <= 5;
                 if paired {
-                    assert!((weight - (6 - a.abs_diff(b)) as f64 / 5.0).abs() < 0.03, "{a} {b}");
+                    assert!((weight - (6 - a.abs_diff(b)) as f64 / 5.0).abs() < 0.04, "{a} {b}");
                 } else {
                     assert_eq!(*weight, 0.0, "{a} {b}");
                 }

@@ -8,6 +8,7 @@ mod model;
 mod neighbours;
 mod noise;
 mod params;
+mod repeats;
 mod run;
 mod schedule;
 mod simd;

@@ -2,11 +2,11 @@
 
 use std::ops::Range;
 
-use rand::RngCore;
+use rand::Rng;
 use rand::rngs::SmallRng;
 
 use crate::schedule::Job;
-use crate::vocabulary::Fate;
+use crate::vocabulary::{Fate, NO_ROW, uncounted};
 use crate::{Corpus, Error};
 
 /// The kept tokens of one job. Where the job starts or ends inside a line, a margin of the
@@ -19,6 +19,7 @@ pub(crate) struct Run {
     pub(crate) lines: Vec<[u32; 2]>,
     /// The tokens that are this job's to train: all but the margins.
     pub(crate) own: Range<usize>,
+    pub(crate) tossed: Vec<u32>,
 }
 
 impl Run {
@@ -32,11 +33,7 @@ impl Run {
     ) -> Result<u64, Error> {
         let Corpus { tokens, offsets, .. } = *corpus;
         let [start, end] = [job.tokens.start, job.tokens.end].map(|at| (offsets[0] + at) as usize);
-        if let Some(highest) = tokens[start..end].iter().max()
-            && *highest as usize >= fates.len()
-        {
-            return Err(Error::Mismatch(format!("the word {highest} has no entry in the counts")));
-        }
+        self.toss(&tokens[start..end], fates, &mut job.rng)?;
         self.rows.clear();
         self.lines.clear();
         let (mut kept, mut before, mut after) = (0, 0, 0);
@@ -47,14 +44,14 @@ impl Run {
                 break;
             }
             let from = self.rows.len();
-            self.append(&tokens[line_start.max(start)..line_end.min(end)], fates, &mut job.rng);
+            self.append(line_start.saturating_sub(start)..line_end.min(end) - start);
             if self.rows.len() == from {
                 continue;
             }
             kept += (self.rows.len() - from) as u64;
             let mut survivor = |&id: &u32| {
-                let fate = fates.get(id as usize)?;
-                survives(fate, &mut job.rng).then_some(fate.row)
+                Some(fates.get(id as usize)?.row_if_kept(job.rng.random()))
+                    .filter(|&row| row != NO_ROW)
             };
             if line_start < start {
                 let margin = tokens[line_start..start].iter().rev().filter_map(&mut survivor);
@@ -78,17 +75,26 @@ impl Run {
         Ok(kept)
     }
 
-    fn append(&mut self, ids: &[u32], fates: &[Fate], rng: &mut SmallRng) {
-        let mut length = self.rows.len();
-        self.rows.resize(length + ids.len(), 0);
-        let rows = self.rows.as_mut_slice();
-        // Written without a branch, which would be a coin toss to the predictor.
-        for &id in ids {
-            let fate = &fates[id as usize];
-            rows[length] = fate.row;
-            length += usize::from(survives(fate, rng));
+    /// Finds the row of each token, or [`NO_ROW`] if it is dropped.
+    fn toss(&mut self, ids: &[u32], fates: &[Fate], rng: &mut SmallRng) -> Result<(), Error> {
+        if let Some(id) = ids.iter().copied().max().filter(|&id| id as usize >= fates.len()) {
+            return Err(uncounted(id));
         }
-        self.rows.truncate(length);
+        self.tossed.resize(ids.len(), 0);
+        rng.fill(self.tossed.as_mut_slice());
+        // Training has pushed the table out of the cache. A loop this short overlaps the misses.
+        for (toss, &id) in self.tossed.iter_mut().zip(ids) {
+            *toss = fates[id as usize].row_if_kept(*toss);
+        }
+        Ok(())
+    }
+
+    /// Adds the kept ones among some of the job's tokens.
+    fn append(&mut self, tokens: Range<usize>) {
+        // A mask for 64 tokens spares a branch on each toss.
+        for rows in self.tossed[tokens].chunks(64) {
+            self.rows.extend(places(rows, |&row| row != NO_ROW).map(|at| rows[at]));
+        }
     }
 
     /// The tokens within `reach` of one, itself included, in its line.
@@ -99,9 +105,21 @@ impl Run {
     }
 }
 
+/// The places of the items that pass a test, among at most 64, found without a branch for each.
 #[inline]
-fn survives(fate: &Fate, rng: &mut SmallRng) -> bool {
-    rng.next_u32() >> 1 < fate.keep
+pub(crate) fn places<T>(items: &[T], test: impl Fn(&T) -> bool) -> impl Iterator<Item = usize> {
+    let mut flags = [0u8; 64];
+    flags.iter_mut().zip(items).for_each(|(flag, item)| *flag = u8::from(test(item)));
+    // The product gathers the low bits of eight bytes in its top byte.
+    let pack = |eight: [u8; 8]| {
+        (u64::from_le_bytes(eight).wrapping_mul(0x0102_0408_1020_4080) >> 56) as u8
+    };
+    let mut mask = u64::from_le_bytes(bytemuck::cast::<_, [[u8; 8]; 8]>(flags).map(pack));
+    (0..mask.count_ones()).map(move |_| {
+        let at = mask.trailing_zeros() as usize;
+        mask &= mask - 1;
+        at
+    })
 }
 
 #[cfg(test)]

@@ -108,8 +108,7 @@ impl Schedule {
             return None;
         }
         let jobs = self.jobs_per_epoch();
-        let index = state.jobs_started % jobs;
-        let start = index * JOB_TOKENS;
+        let start = state.jobs_started % jobs * JOB_TOKENS;
         let tokens = start..self.tokens.min(start + JOB_TOKENS);
         let epoch = (state.jobs_started / jobs) as u32;
         let before = state.tokens_started;

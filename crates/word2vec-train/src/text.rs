@@ -5,6 +5,7 @@ use std::io::{BufRead, Read, Seek, Write};
 
 use memmap2::Mmap;
 
+use crate::run::places;
 use crate::words::Words;
 use crate::{Corpus, Error, weights};
 
@@ -57,18 +58,14 @@ impl Text {
             if finished {
                 bytes.push(b'\n');
             }
-            let mut start = 0;
+            let (mut start, counted) = (0, tokens.len());
             for end in spaces(&bytes) {
                 let word = &bytes[start..end];
                 if !word.is_empty() {
                     let id = match words.id(word) {
                         Some(id) => id,
-                        None => {
-                            counts.push(0);
-                            words.push(check(word).map_err(|cause| malformed(line, cause))?)?
-                        }
+                        None => words.push(check(word).map_err(|cause| malformed(line, cause))?)?,
                     };
-                    counts[id as usize] += 1;
                     tokens.push(id);
                     total += 1;
                 }
@@ -80,6 +77,9 @@ impl Text {
                 }
                 start = end + 1;
             }
+            // Counting apart lets the look-ups above overlap their cache misses.
+            counts.resize(words.len(), 0);
+            tokens[counted..].iter().for_each(|&id| counts[id as usize] += 1);
             bytes.drain(..start);
             if bytes.len() > MAX_WORD_BYTES {
                 return Err(malformed(line, TOO_LONG));
@@ -147,16 +147,8 @@ pub(crate) fn check(word: &[u8]) -> Result<&str, &'static str> {
     str::from_utf8(word).map_err(|_| "a word is not UTF-8")
 }
 
-/// The places of white space. Finding 64 at a time spares a mispredicted branch for every word.
 fn spaces(bytes: &[u8]) -> impl Iterator<Item = usize> {
     bytes.chunks(64).enumerate().flat_map(|(index, chunk)| {
-        let flags = chunk.iter().enumerate();
-        let mut mask =
-            flags.fold(0u64, |mask, (at, byte)| mask | u64::from(byte.is_ascii_whitespace()) << at);
-        std::iter::from_fn(move || {
-            let at = (mask != 0).then(|| index * 64 + mask.trailing_zeros() as usize);
-            mask &= mask.wrapping_sub(1);
-            at
-        })
+        places(chunk, u8::is_ascii_whitespace).map(move |at| index * 64 + at)
     })
 }

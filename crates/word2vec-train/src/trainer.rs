@@ -121,10 +121,10 @@ impl Trainer {
     }
 }
 
-/// Fills the rows uniformly within ±0.5 / width, as word2vec.c does.
+/// Fills the rows uniformly within ±1 / width, as gensim does.
 fn randomise(matrix: &mut Matrix, width: usize, seed: u64, parallel: bool) {
     let stride = matrix.stride();
-    let scale = 0.5 / width as f32 / 32_768.0;
+    let scale = 1.0 / width as f32 / 32_768.0;
     let fill = |(index, rows): (usize, &mut [f32])| {
         let mut rng = SmallRng::seed_from_u64(seed.wrapping_add(index as u64));
         let mut draws = vec![0i16; width];

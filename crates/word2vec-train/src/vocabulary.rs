@@ -15,6 +15,13 @@ pub(crate) struct Fate {
     pub(crate) keep: u32,
 }
 
+impl Fate {
+    #[inline]
+    pub(crate) fn row_if_kept(self, random: u32) -> u32 {
+        std::hint::select_unpredictable(random >> 1 < self.keep, self.row, NO_ROW)
+    }
+}
+
 #[derive(Debug)]
 pub(crate) struct Vocabulary {
     /// The word of each row, commonest first.
@@ -26,8 +33,8 @@ pub(crate) struct Vocabulary {
 impl Vocabulary {
     /// Gives rows to the words that reach the minimum count, and to all of `known`.
     pub(crate) fn new(counts: &[u64], known: &[u32], settings: &Settings) -> Result<Self, Error> {
-        if let Some(id) = known.iter().find(|&&id| id as usize >= counts.len()) {
-            return Err(Error::Mismatch(format!("the saved word {id} has no entry in the counts")));
+        if let Some(&id) = known.iter().find(|&&id| id as usize >= counts.len()) {
+            return Err(uncounted(id));
         }
         let count = |id: u32| counts[id as usize];
         let min_count = settings.min_count.max(1);
@@ -48,6 +55,11 @@ impl Vocabulary {
         }
         Ok(Self { ids, fates })
     }
+}
+
+#[cold]
+pub(crate) fn uncounted(id: u32) -> Error {
+    Error::Mismatch(format!("the word id {id} has no entry in the counts"))
 }
 
 /// The formula in word2vec.c, which keeps more than the one in its paper.

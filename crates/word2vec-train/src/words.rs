@@ -11,8 +11,16 @@ use crate::Error;
 pub(crate) struct Words {
     text: String,
     ends: Vec<usize>,
-    table: HashTable<u32>,
+    table: HashTable<Entry>,
     hasher: DefaultHashBuilder,
+}
+
+/// Most words are told apart by their first bytes, which spares two more cache misses.
+#[derive(Clone, Copy, Debug)]
+struct Entry {
+    start: u64,
+    length: u32,
+    id: u32,
 }
 
 impl Words {
@@ -42,8 +50,12 @@ impl Words {
 
     #[inline]
     pub(crate) fn id(&self, word: &[u8]) -> Option<u32> {
-        let same = |&id: &u32| &self.text.as_bytes()[span(&self.ends, id)] == word;
-        self.table.find(self.hasher.hash_one(word), same).copied()
+        let (start, length) = (start(word), word.len() as u32);
+        let same = |entry: &Entry| {
+            (entry.start, entry.length) == (start, length)
+                && (word.len() <= 8 || self.word(entry.id).as_bytes() == word)
+        };
+        self.table.find(self.hasher.hash_one(word), same).map(|entry| entry.id)
     }
 
     /// Adds a word that is not there yet.
@@ -51,8 +63,10 @@ impl Words {
         let id = u32::try_from(self.len() + 1).map_err(|_| Error::TooManyWords)? - 1;
         self.text.push_str(word);
         self.ends.push(self.text.len());
-        let hash = |&id: &u32| self.hasher.hash_one(&self.text.as_bytes()[span(&self.ends, id)]);
-        self.table.insert_unique(hash(&id), id, hash);
+        let entry = Entry { start: start(word.as_bytes()), length: word.len() as u32, id };
+        let text = self.text.as_bytes();
+        let hash = |entry: &Entry| self.hasher.hash_one(&text[span(&self.ends, entry.id)]);
+        self.table.insert_unique(hash(&entry), entry, hash);
         Ok(id)
     }
 }
@@ -61,4 +75,19 @@ impl Words {
 fn span(ends: &[usize], id: u32) -> std::ops::Range<usize> {
     let id = id as usize;
     id.checked_sub(1).map_or(0, |before| ends[before])..ends[id]
+}
+
+/// With its length, this identifies a word of up to eight bytes.
+#[inline]
+fn start(word: &[u8]) -> u64 {
+    let four = |at: usize| {
+        u64::from(u32::from_le_bytes([word[at], word[at + 1], word[at + 2], word[at + 3]]))
+    };
+    match word.len() {
+        0 => 0,
+        length @ 1..4 => {
+            u64::from_le_bytes([word[0], word[length / 2], word[length - 1], 0, 0, 0, 0, 0])
+        }
+        length => four(0) | four(length.min(8) - 4) << 32,
+    }
 }

@@ -55,15 +55,23 @@ impl Work<'_> {
         let Scratch { run, blocks: [block, next], ahead, means } = scratch;
         let kept = run.fill(&self.corpus, self.fates, self.settings.window, job)?;
         let mut tally = Tally { kept, ..Tally::default() };
-        block.plan(run, run.own.start, &self.settings, self.noise, &mut job.rng);
-        while !block.tokens.is_empty() {
-            next.plan(run, block.tokens.end, &self.settings, self.noise, &mut job.rng);
-            self.list_new_rows(run, next, ahead);
-            let through = (block.tokens.start - run.own.start) as f32 / run.own.len() as f32;
-            let rate = job.rates[0] + (job.rates[1] - job.rates[0]) * through;
+        let count = Block::count(run);
+        let mut plan = |block: &mut Block, index: usize| {
+            let rate = job.rates[0] + (job.rates[1] - job.rates[0]) * index as f32 / count as f32;
+            block.plan(run, index, rate, &self.settings, self.noise, &mut job.rng);
+        };
+        if count > 0 {
+            plan(block, 0);
+        }
+        for following in 1..=count {
+            ahead.clear();
+            if following < count {
+                plan(next, following);
+                self.list_new_rows(run, next, ahead);
+            }
             let loss = match self.settings.architecture {
-                Architecture::SkipGram => self.step(self.inputs, block, rate, ahead),
-                Architecture::Cbow => self.step_bags(run, block, rate, ahead, means),
+                Architecture::SkipGram => self.step(self.inputs, block, ahead),
+                Architecture::Cbow => self.step_bags(block, ahead, means),
             };
             tally.loss += f64::from(loss);
             tally.pairs += block.pairs;
@@ -74,48 +82,35 @@ impl Work<'_> {
 
     /// The rows that `block` needs and the block before it does not.
     fn list_new_rows(&self, run: &Run, block: &Block, rows: &mut Vec<*mut f32>) {
-        let own = &run.rows[block.tokens.clone()];
-        let reached = run.rows.get(block.tokens.start + self.settings.window..).unwrap_or(&[]);
-        let reached = &reached[..reached.len().min(own.len())];
-        let (inputs, outputs) = match self.settings.architecture {
-            Architecture::SkipGram => (own, reached),
-            Architecture::Cbow => (reached, own),
+        let (own, reached) = match self.settings.architecture {
+            Architecture::SkipGram => (self.inputs, self.outputs),
+            Architecture::Cbow => (self.outputs, self.inputs),
         };
-        rows.clear();
-        rows.extend(inputs.iter().map(|&row| self.inputs.row(row)));
-        rows.extend(outputs.iter().chain(&block.negatives).map(|&row| self.outputs.row(row)));
+        let furthest = |at: usize| run.rows[(at + self.settings.window).min(run.rows.len() - 1)];
+        rows.extend(block.tokens.iter().map(|&at| own.row(run.rows[at])));
+        rows.extend(block.tokens.iter().map(|&at| reached.row(furthest(at))));
+        rows.extend(block.negatives.iter().map(|&row| self.outputs.row(row)));
     }
 
-    fn step(&self, inputs: Shared<'_>, block: &Block, rate: f32, ahead: &[*mut f32]) -> f32 {
-        let (outputs, tiles) = (self.outputs, &block.tiles);
-        dispatch!(self.level, simd => simd::train(simd, inputs, outputs, tiles, rate, ahead))
+    fn step(&self, inputs: Shared<'_>, block: &Block, ahead: &[*mut f32]) -> f32 {
+        dispatch!(self.level, simd => simd::train(simd, inputs, self.outputs, &block.tiles, ahead))
     }
 
     /// Trains each window's mean as an input row, then gives its whole change to each word of the
     /// window, as word2vec.c does.
-    fn step_bags(
-        &self,
-        run: &Run,
-        block: &Block,
-        rate: f32,
-        ahead: &[*mut f32],
-        means: &mut Matrix,
-    ) -> f32 {
+    fn step_bags(&self, block: &Block, ahead: &[*mut f32], means: &mut Matrix) -> f32 {
         let stride = means.stride();
-        let bags = block.tokens.clone().zip(&block.windows);
-        let bags =
-            bags.map(|(at, window)| [&run.rows[window.start..at], &run.rows[at + 1..window.end]]);
-
         let (new, old) = means.floats_mut().split_at_mut(block::TOKENS * stride);
-        for (bag, mean) in bags.clone().zip(new.chunks_exact_mut(stride)) {
-            let scale = 1.0 / (bag[0].len() + bag[1].len()) as f32;
-            dispatch!(self.level, simd => simd::sum_rows(simd, self.inputs, bag, scale, mean));
+        for (bag, mean) in block.bags().zip(new.chunks_exact_mut(stride)) {
+            dispatch!(self.level, simd => simd::mean_of_rows(simd, self.inputs, bag, mean));
         }
         old.copy_from_slice(new);
-        let loss = self.step(means.share(), block, rate, ahead);
-        let (new, old) = means.floats_mut().split_at(block::TOKENS * stride);
-        for (bag, (new, old)) in bags.zip(new.chunks_exact(stride).zip(old.chunks_exact(stride))) {
-            dispatch!(self.level, simd => simd::add_rows(simd, self.inputs, bag, new, old));
+        let loss = self.step(means.share(), block, ahead);
+        let (new, changes) = means.floats_mut().split_at_mut(block::TOKENS * stride);
+        changes.iter_mut().zip(new).for_each(|(old, new)| *old = *new - *old);
+        for (bag, change) in block.bags().zip(changes.chunks_exact(stride)) {
+            let rows = bag.iter().map(|&row| (row, block.repeats.damping(row)));
+            dispatch!(self.level, simd => simd::add_to_rows(simd, self.inputs, rows, change));
         }
         loss
     }

@@ -56,6 +56,7 @@ pub(crate) fn read(mut reader: impl BufRead, format: Format) -> Result<Contents,
     let (count, width) = read_header(&mut reader)?;
     let (mut words, mut floats, mut duplicates) = (Words::default(), Vec::new(), 0);
     let (mut word, mut line, mut vector) = (Vec::new(), Vec::new(), vec![0.0f32; width]);
+    let mut textual = format == Format::Binary;
     let hint = match format {
         Format::Binary => "is it in the text format?",
         Format::Text => "is it in the binary format?",
@@ -84,6 +85,8 @@ pub(crate) fn read(mut reader: impl BufRead, format: Format) -> Result<Contents,
                     ErrorKind::UnexpectedEof => ended(),
                     _ => error.into(),
                 })?;
+                // Text whose numbers take four bytes each, such as "0.5 ", also fits this layout.
+                textual &= bytes.iter().all(|byte| b"0123456789.+-eE \r\n".contains(byte));
             }
             Format::Text => {
                 line.clear();
@@ -91,6 +94,11 @@ pub(crate) fn read(mut reader: impl BufRead, format: Format) -> Result<Contents,
                 let line = str::from_utf8(&line)
                     .map_err(|_| malformed(&format!("the values are not text; {hint}")))?;
                 parse_values(line, &mut vector).map_err(|cause| malformed(&cause))?;
+                if !line.ends_with('\n') {
+                    return Err(malformed(
+                        "no line end follows, so the last value may be cut short",
+                    ));
+                }
             }
         }
         if !weights::all_finite(&vector) {
@@ -107,6 +115,9 @@ pub(crate) fn read(mut reader: impl BufRead, format: Format) -> Result<Contents,
     if !reader.fill_buf()?.is_empty() {
         let cause = format!("it promises {count} words, but more follows them; {hint}");
         return Err(Error::malformed("the header", cause));
+    }
+    if textual && floats.len() >= 4 {
+        return Err(Error::malformed("the values", format!("they are all characters; {hint}")));
     }
     Ok(Contents { words, width, floats, duplicates })
 }

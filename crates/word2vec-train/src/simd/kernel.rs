@@ -2,9 +2,10 @@
 //!
 //! Everything here is inlined into a function compiled for one set of instructions, and the short
 //! loops over arrays unroll so that the arrays live in registers. Closures would not be inlined
-//! reliably, so there are none.
+//! reliably, so none holds vector code.
 #![allow(unsafe_code, clippy::needless_range_loop)]
 
+use fearless_simd::f32x4;
 use fearless_simd::prelude::*;
 
 use super::logistic::loss_and_slope;
@@ -12,6 +13,7 @@ use crate::weights::{LINE, Shared};
 
 /// The rows on each side of a tile.
 pub(crate) const SIDE: usize = 4;
+pub(crate) const HALF: usize = SIDE / 2;
 const CELLS: usize = SIDE * SIDE;
 /// Tiles that are scored before any is applied, so that their logistic functions overlap.
 pub(super) const BATCH: usize = 4;
@@ -23,12 +25,27 @@ pub(crate) struct Tile {
     pub(crate) outputs: [u32; SIDE],
     /// By output, then input: above zero for an observed pair, below for noise, zero for neither.
     pub(crate) weights: [[f32; SIDE]; SIDE],
+    /// The learning rate of each input's pairs.
+    pub(crate) rates: [f32; SIDE],
+    /// Whether the last two outputs have no weight, and can be passed over.
+    pub(crate) half: bool,
 }
 
-/// The outputs that are handled at once: all four with 32 registers, two with 16.
+impl Tile {
+    /// The halves of the outputs that are in use.
+    #[inline(always)]
+    pub(super) fn halves<'a, T>(
+        &self,
+        outputs: &'a [T; SIDE],
+    ) -> impl Iterator<Item = &'a [T; HALF]> {
+        outputs.as_chunks().0.iter().take(if self.half { 1 } else { 2 })
+    }
+}
+
+/// A whole tile needs 32 registers; with 16, it is done in halves.
 #[inline(always)]
-pub(super) const fn outputs_at_once<S: Simd>() -> usize {
-    if S::f32s::LEN == 16 || cfg!(target_arch = "aarch64") { SIDE } else { SIDE / 2 }
+pub(super) const fn whole_at_once<S: Simd>() -> bool {
+    S::f32s::LEN == 16 || cfg!(target_arch = "aarch64")
 }
 
 /// Takes one step on each tile, and returns their weighted loss from before it. Each pass over a
@@ -39,13 +56,13 @@ pub(crate) fn train<S: Simd>(
     inputs: Shared<'_>,
     outputs: Shared<'_>,
     tiles: &[Tile],
-    rate: f32,
     ahead: &[*mut f32],
 ) -> f32 {
     let stride = inputs.stride();
     assert_eq!(stride, outputs.stride());
-    let (lanes, at_once) = (S::f32s::LEN, outputs_at_once::<S>());
+    let lanes = S::f32s::LEN;
     let mut ahead = ahead.iter();
+    let mut next = |idle: &[*mut f32; SIDE]| *ahead.next().unwrap_or(&idle[0]);
     let mut total = S::f32s::splat(simd, 0.0);
     let mut rows = [[[std::ptr::null_mut(); SIDE]; 2]; BATCH];
     let mut cells = [[0.0; CELLS]; BATCH];
@@ -54,27 +71,38 @@ pub(crate) fn train<S: Simd>(
             for i in 0..SIDE {
                 (x[i], y[i]) = (inputs.row(tile.inputs[i]), outputs.row(tile.outputs[i]));
             }
-            for (y, cells) in y.chunks_exact(at_once).zip(cells.chunks_exact_mut(SIDE * at_once)) {
-                let next = *ahead.next().unwrap_or(&x[0]);
-                // SAFETY: the rows come from `Shared::row` of matrices with this stride.
-                unsafe { score(simd, *x, y, stride, next, cells) };
+            // SAFETY: the rows come from `Shared::row` of matrices with this stride.
+            unsafe {
+                if whole_at_once::<S>() && !tile.half {
+                    score::<S, SIDE>(simd, *x, y, stride, next(x), cells);
+                } else {
+                    for (y, cells) in tile.halves(y).zip(cells.chunks_exact_mut(SIDE * HALF)) {
+                        score::<S, HALF>(simd, *x, y, stride, next(x), cells);
+                    }
+                }
             }
         }
         for (tile, cells) in batch.iter().zip(&mut cells) {
+            let rates = S::f32s::block_splat(f32x4::load_array(simd, tile.rates));
             let weights = tile.weights.as_flattened().chunks_exact(lanes);
             for (weights, cells) in weights.zip(cells.chunks_exact_mut(lanes)) {
                 let weights = S::f32s::from_slice(simd, weights);
                 let sign = S::f32s::splat(simd, 1.0).copysign(weights);
                 let (loss, slope) = loss_and_slope(simd, S::f32s::from_slice(simd, cells) * sign);
                 total = loss.mul_add(weights.abs(), total);
-                (weights * rate * slope).store_slice(cells);
+                (weights * rates * slope).store_slice(cells);
             }
         }
-        for ([x, y], cells) in rows[..batch.len()].iter().zip(&cells) {
-            for (y, steps) in y.chunks_exact(at_once).zip(cells.chunks_exact(SIDE * at_once)) {
-                let next = *ahead.next().unwrap_or(&x[0]);
-                // SAFETY: the same rows as above.
-                unsafe { update(simd, *x, y, stride, next, steps) };
+        for ((tile, [x, y]), steps) in batch.iter().zip(&rows).zip(&cells) {
+            // SAFETY: the same rows as above.
+            unsafe {
+                if whole_at_once::<S>() && !tile.half {
+                    update::<S, SIDE>(simd, *x, y, stride, next(x), steps);
+                } else {
+                    for (y, steps) in tile.halves(y).zip(steps.chunks_exact(SIDE * HALF)) {
+                        update::<S, HALF>(simd, *x, y, stride, next(x), steps);
+                    }
+                }
             }
         }
     }
@@ -89,15 +117,15 @@ pub(crate) fn train<S: Simd>(
 /// # Safety
 /// `x` and `y` must be rows of [`Shared`] matrices with this stride.
 #[inline(always)]
-unsafe fn score<S: Simd>(
+unsafe fn score<S: Simd, const OUTPUTS: usize>(
     simd: S,
     x: [*mut f32; SIDE],
-    y: &[*mut f32],
+    y: &[*mut f32; OUTPUTS],
     stride: usize,
     next: *mut f32,
     scores: &mut [f32],
 ) {
-    let (lanes, at_once) = (S::f32s::LEN, outputs_at_once::<S>());
+    let lanes = S::f32s::LEN;
     let zero = S::f32s::splat(simd, 0.0);
     let mut sums = [zero; CELLS];
     let mut column = 0;
@@ -106,12 +134,12 @@ unsafe fn score<S: Simd>(
         let mut outputs = [zero; SIDE];
         // SAFETY: `column` is a multiple of the lanes and below the stride.
         unsafe {
-            for o in 0..at_once {
+            for o in 0..OUTPUTS {
                 outputs[o] = load::<S>(y[o], column);
             }
             for i in 0..SIDE {
                 let input = load::<S>(x[i], column);
-                for o in 0..at_once {
+                for o in 0..OUTPUTS {
                     sums[o * SIDE + i] = input.mul_add(outputs[o], sums[o * SIDE + i]);
                 }
             }
@@ -121,14 +149,15 @@ unsafe fn score<S: Simd>(
     // Each round adds neighbouring lanes and packs two vectors into one.
     for round in 1..lanes.ilog2() + 1 {
         for at in 0..CELLS / 2 {
-            if at < (SIDE * at_once) >> round {
+            if at < (SIDE * OUTPUTS).div_ceil(1 << round) {
                 let (even, odd) = sums[2 * at].deinterleave(sums[2 * at + 1]);
                 sums[at] = even + odd;
             }
         }
     }
-    for at in 0..SIDE * at_once / lanes {
-        sums[at].store_slice(&mut scores[at * lanes..][..lanes]);
+    let filled = lanes.min(SIDE * OUTPUTS);
+    for at in 0..SIDE * OUTPUTS / filled {
+        scores[at * filled..][..filled].copy_from_slice(&sums[at].as_slice()[..filled]);
     }
 }
 
@@ -137,18 +166,17 @@ unsafe fn score<S: Simd>(
 /// # Safety
 /// As for [`score`].
 #[inline(always)]
-unsafe fn update<S: Simd>(
+unsafe fn update<S: Simd, const OUTPUTS: usize>(
     simd: S,
     x: [*mut f32; SIDE],
-    y: &[*mut f32],
+    y: &[*mut f32; OUTPUTS],
     stride: usize,
     next: *mut f32,
     cells: &[f32],
 ) {
-    let at_once = outputs_at_once::<S>();
     let zero = S::f32s::splat(simd, 0.0);
     let mut steps = [zero; CELLS];
-    for at in 0..SIDE * at_once {
+    for at in 0..SIDE * OUTPUTS {
         steps[at] = S::f32s::splat(simd, cells[at]);
     }
     let mut column = 0;
@@ -157,23 +185,23 @@ unsafe fn update<S: Simd>(
         let (mut outputs, mut changes) = ([zero; SIDE], [zero; SIDE]);
         // SAFETY: `column` is a multiple of the lanes and below the stride.
         unsafe {
-            for o in 0..at_once {
+            for o in 0..OUTPUTS {
                 outputs[o] = load::<S>(y[o], column);
             }
             for i in 0..SIDE {
                 let mut input = load::<S>(x[i], column);
-                for o in 0..at_once {
+                for o in 0..OUTPUTS {
                     let step = steps[o * SIDE + i];
                     changes[o] =
                         if i == 0 { step * input } else { step.mul_add(input, changes[o]) };
                 }
-                for o in 0..at_once {
+                for o in 0..OUTPUTS {
                     input = steps[o * SIDE + i].mul_add(outputs[o], input);
                 }
                 store::<S>(x[i], column, input);
             }
             // Loaded again, so that a row named twice gets both of its changes.
-            for o in 0..at_once {
+            for o in 0..OUTPUTS {
                 store::<S>(y[o], column, load::<S>(y[o], column) + changes[o]);
             }
         }
@@ -181,53 +209,40 @@ unsafe fn update<S: Simd>(
     }
 }
 
-/// Sets `sum` to `scale` times the sum of the rows in both lists.
+/// Sets `mean` to the mean of some rows.
 #[inline(always)]
-pub(crate) fn sum_rows<S: Simd>(
-    simd: S,
-    matrix: Shared<'_>,
-    rows: [&[u32]; 2],
-    scale: f32,
-    sum: &mut [f32],
-) {
-    let lanes = S::f32s::LEN;
-    let sum = &mut sum[..matrix.stride()];
-    let mut first = true;
-    for rows in rows {
-        for &row in rows {
-            let row = matrix.row(row);
-            for (at, sum) in sum.chunks_exact_mut(lanes).enumerate() {
-                // SAFETY: `sum` was cut to the stride, so the column is below it.
-                let term = unsafe { load::<S>(row, at * lanes) };
-                let so_far =
-                    if first { S::f32s::splat(simd, 0.0) } else { S::f32s::from_slice(simd, sum) };
-                term.mul_add(scale, so_far).store_slice(sum);
-            }
-            first = false;
+pub(crate) fn mean_of_rows<S: Simd>(simd: S, matrix: Shared<'_>, rows: &[u32], mean: &mut [f32]) {
+    let (lanes, share) = (S::f32s::LEN, 1.0 / rows.len() as f32);
+    let mean = &mut mean[..matrix.stride()];
+    mean.fill(0.0);
+    for &row in rows {
+        let row = matrix.row(row);
+        for (at, mean) in mean.chunks_exact_mut(lanes).enumerate() {
+            // SAFETY: `mean` was cut to the stride, so the column is below it.
+            let term = unsafe { load::<S>(row, at * lanes) };
+            term.mul_add(share, S::f32s::from_slice(simd, mean)).store_slice(mean);
         }
     }
 }
 
-/// Adds `new - old` to each of the rows in both lists.
+/// Adds to each row its own multiple of `change`.
 #[inline(always)]
-pub(crate) fn add_rows<S: Simd>(
+pub(crate) fn add_to_rows<S: Simd>(
     simd: S,
     matrix: Shared<'_>,
-    rows: [&[u32]; 2],
-    new: &[f32],
-    old: &[f32],
+    rows: impl Iterator<Item = (u32, f32)>,
+    change: &[f32],
 ) {
     let lanes = S::f32s::LEN;
-    let (new, old) = (&new[..matrix.stride()], &old[..matrix.stride()]);
-    for rows in rows {
-        for &row in rows {
-            let row = matrix.row(row);
-            for (at, (new, old)) in new.chunks_exact(lanes).zip(old.chunks_exact(lanes)).enumerate()
-            {
-                let change = S::f32s::from_slice(simd, new) - S::f32s::from_slice(simd, old);
-                // SAFETY: `new` was cut to the stride, so the column is below it.
-                unsafe { store::<S>(row, at * lanes, load::<S>(row, at * lanes) + change) };
-            }
+    let change = &change[..matrix.stride()];
+    for (row, share) in rows {
+        let row = matrix.row(row);
+        for (at, change) in change.chunks_exact(lanes).enumerate() {
+            let change = S::f32s::from_slice(simd, change);
+            // SAFETY: `change` was cut to the stride, so the column is below it.
+            unsafe {
+                store::<S>(row, at * lanes, change.mul_add(share, load::<S>(row, at * lanes)))
+            };
         }
     }
 }

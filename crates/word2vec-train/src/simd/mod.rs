@@ -10,7 +10,7 @@ use std::fmt;
 use fearless_simd::Level;
 use serde::{Deserialize, Serialize};
 
-pub(crate) use self::kernel::{SIDE, Tile, add_rows, sum_rows, train};
+pub(crate) use self::kernel::{HALF, SIDE, Tile, add_to_rows, mean_of_rows, train};
 use crate::Error;
 
 /// A set of vector instructions. The best one is chosen when the program runs.

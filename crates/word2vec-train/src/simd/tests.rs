@@ -7,7 +7,7 @@ use proptest::prelude::*;
 use rand::rngs::SmallRng;
 use rand::{Rng, SeedableRng};
 
-use super::kernel::{BATCH, outputs_at_once};
+use super::kernel::{BATCH, whole_at_once};
 use super::logistic::loss_and_slope;
 use super::*;
 use crate::weights::Matrix;
@@ -37,7 +37,7 @@ fn twin(x: &mut Array2<f32>, y: &mut Array2<f32>, tiles: &[Tile], at_once: usize
                         let margin =
                             scored_x.row(input).dot(&scored_y.row(output)) * weight.signum();
                         loss += weight.abs() * (-margin).exp().ln_1p();
-                        let step = 0.05 * weight / (1.0 + margin.exp());
+                        let step = tile.rates[at] * weight / (1.0 + margin.exp());
                         x.row_mut(input).scaled_add(step, &old_y.row(output));
                         y.row_mut(output).scaled_add(step, &old_x);
                     }
@@ -49,7 +49,7 @@ fn twin(x: &mut Array2<f32>, y: &mut Array2<f32>, tiles: &[Tile], at_once: usize
 }
 
 fn at_once<S: Token>(_: S) -> usize {
-    outputs_at_once::<S>()
+    if whole_at_once::<S>() { SIDE } else { HALF }
 }
 
 fn widths() -> impl Strategy<Value = usize> {
@@ -68,11 +68,16 @@ proptest! {
             prop::array::uniform4(0..ROWS),
             prop::array::uniform4(0..ROWS),
             prop::array::uniform4(prop::array::uniform4(prop_oneof![Just(0.0f32), -2.0f32..2.0])),
+            any::<bool>(),
         ), 0..10),
         seed: u64,
     ) {
-        let tiles: Vec<Tile> =
-            tiles.into_iter().map(|(inputs, outputs, weights)| Tile { inputs, outputs, weights }).collect();
+        let tiles: Vec<Tile> = tiles.into_iter().map(|(inputs, outputs, mut weights, half)| {
+            if half {
+                weights[HALF..].fill([0.0; SIDE]);
+            }
+            Tile { inputs, outputs, weights, rates: [0.05, 0.02, 0.04, 0.01], half }
+        }).collect();
         for level in Simd::available().map(|simd| simd.level().unwrap()) {
             let mut rng = SmallRng::seed_from_u64(seed);
             let [mut x, mut y] = [(); 2].map(|()| random_matrix(width, &mut rng));
@@ -80,30 +85,30 @@ proptest! {
             let expected = twin(&mut twin_x, &mut twin_y, &tiles, dispatch!(level, simd => at_once(simd)));
             let (inputs, outputs) = (x.share(), y.share());
             let ahead = [outputs.row(ROWS - 1); 3];
-            let loss = dispatch!(level, simd => train(simd, inputs, outputs, &tiles, 0.05, &ahead));
+            let loss = dispatch!(level, simd => train(simd, inputs, outputs, &tiles, &ahead));
             prop_assert!((loss - expected).abs() <= 1e-3 * expected + 1e-4, "{level:?}");
             prop_assert!(close(x.view(), &twin_x) && close(y.view(), &twin_y), "{level:?}");
         }
     }
 
     #[test]
-    fn sums_and_additions_match_the_twin(
+    fn means_and_additions_match_the_twin(
         width in widths(),
         rows in prop::collection::vec(0..ROWS, 1..10),
         seed: u64,
     ) {
-        let halves = rows.split_at(rows.len() / 2).into();
         for level in Simd::available().map(|simd| simd.level().unwrap()) {
             let mut matrix = random_matrix(width, &mut SmallRng::seed_from_u64(seed));
             let mut twin = matrix.view().to_owned();
             let indices: Vec<usize> = rows.iter().map(|&row| row as usize).collect();
-            let expected = twin.select(Axis(0), &indices).sum_axis(Axis(0)) * 0.25;
-            indices.iter().for_each(|&row| twin.row_mut(row).scaled_add(-1.0, &expected));
+            let expected = twin.select(Axis(0), &indices).mean_axis(Axis(0)).unwrap();
+            indices.iter().for_each(|&row| twin.row_mut(row).scaled_add(-0.5, &expected));
             let shared = matrix.share();
-            let (mut sum, zero) = (vec![9.0; shared.stride()], vec![0.0; shared.stride()]);
-            dispatch!(level, simd => sum_rows(simd, shared, halves, 0.25, &mut sum));
-            dispatch!(level, simd => add_rows(simd, shared, halves, &zero, &sum));
-            prop_assert!(close(&sum, &expected) && close(matrix.view(), &twin), "{level:?}");
+            let mut mean = vec![9.0; shared.stride()];
+            dispatch!(level, simd => mean_of_rows(simd, shared, &rows, &mut mean));
+            let shares = rows.iter().map(|&row| (row, -0.5));
+            dispatch!(level, simd => add_to_rows(simd, shared, shares, &mean));
+            prop_assert!(close(&mean, &expected) && close(matrix.view(), &twin), "{level:?}");
         }
     }
 }
