@@ -16,13 +16,25 @@ pub(crate) const PAPER: Settings = Settings {
     epochs: 5,
 };
 
+/// A smaller text needs more passes and gentler subsampling to train at all, and does better with
+/// fewer dimensions. The wide window suits links between concepts, at a small cost in similarity.
 pub(crate) fn settings(architecture: Architecture, tokens: u64) -> Settings {
-    let base = Settings { architecture, ..PAPER };
-    match tokens {
-        ..3_000_000 => {
-            Settings { dimensions: 96, sample: 1e-4, min_count: 5, rate: 0.05, epochs: 15, ..base }
-        }
-        3_000_000..100_000_000 => Settings { dimensions: 192, rate: 0.05, ..base },
-        _ => base,
+    let (dimensions, sample, epochs) = match tokens {
+        ..30_000 => (32, 1e-3, 30),
+        30_000..300_000 => (32, 1e-4, 20),
+        300_000..2_000_000 => (32, 5e-5, 15),
+        2_000_000..10_000_000 => (64, 2e-5, 8),
+        10_000_000..100_000_000 => (128, 5e-6, 6),
+        _ => return Settings { architecture, ..PAPER },
+    };
+    Settings {
+        architecture,
+        dimensions,
+        sample,
+        epochs,
+        window: 10,
+        min_count: 5,
+        rate: 0.05,
+        ..PAPER
     }
 }
