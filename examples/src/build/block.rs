@@ -19,6 +19,18 @@ pub(super) struct Text {
     pub(super) passages: Vec<Passage>,
 }
 
+impl Text {
+    /// The words by id, each with its count in the passages. A break has none.
+    pub(super) fn counted_words(&self) -> impl Iterator<Item = (&str, u64)> {
+        let mut counts = vec![0; self.words.split('\n').count()];
+        for &token in self.passages.iter().flat_map(|passage| &passage.tokens) {
+            counts[token as usize] += 1;
+        }
+        counts[BREAK as usize] = 0;
+        self.words.split('\n').zip(counts)
+    }
+}
+
 /// One document's words.
 #[derive(Default, Serialize, Deserialize)]
 pub(super) struct Passage {

@@ -10,6 +10,9 @@ use crate::project::graph::{Edge, Occurrence, Totals};
 use crate::store::container::{Array, Reader, Writer};
 use crate::store::{Name, Store};
 
+/// The most text that one thread counts at once, which bounds its memory.
+const RUN_TOKENS: u64 = 2_000_000;
+
 /// A year's [`Edge`] and the concept that it belongs to.
 #[derive(Clone, Copy, Pod, Zeroable)]
 #[repr(C)]
@@ -26,11 +29,12 @@ pub(super) fn graph(store: &Store, merged: &Merged, concepts: usize, paper: bool
         let name = Name::new("counts", &(cohort.key()?, paper))?;
         store.stage(name, |out| write_year(&count_year(merged, cohort, paper)?, cohort.year, out))
     };
-    let years: Vec<Name> = merged.cohorts.par_iter().map(count).collect::<Result<_>>()?;
+    let runs: Vec<Cohort> = merged.cohorts.iter().flat_map(|it| it.split(RUN_TOKENS)).collect();
+    let years: Vec<Name> = runs.par_iter().map(count).collect::<Result<_>>()?;
     store.stage(Name::new("graph", &(&years, concepts))?, |out| {
         let files: Vec<_> = years.iter().map(|name| store.open(name)).collect::<Result<_>>()?;
         let mut totals = Totals::default();
-        for (cohort, file) in merged.cohorts.iter().zip(&files) {
+        for (cohort, file) in runs.iter().zip(&files) {
             let (documents, crowded): (u64, u64) = file.value("documents")?;
             totals.tokens.add(cohort.year, cohort.tokens);
             totals.documents.add(cohort.year, documents);
@@ -38,9 +42,32 @@ pub(super) fn graph(store: &Store, merged: &Merged, concepts: usize, paper: bool
         }
         out.value("totals", &totals)?;
         let split = |row: &OccurrenceRow| (row.0 as usize, row.1);
-        join(out, "occurrences", &files, concepts, split, |row| row.year)?;
+        join(
+            out,
+            "occurrences",
+            &files,
+            concepts,
+            split,
+            |it| it.year,
+            |sum, it| {
+                sum.documents += it.documents;
+                sum.mentions += it.mentions;
+            },
+        )?;
         let split = |row: &EdgeRow| (row.0 as usize, row.1);
-        join(out, "edges", &files, concepts, split, |edge| edge.other)
+        join(
+            out,
+            "edges",
+            &files,
+            concepts,
+            split,
+            |it| (it.other, it.year),
+            |sum, it| {
+                sum.window = sum.window.saturating_add(it.window);
+                sum.sentences = sum.sentences.saturating_add(it.sentences);
+                sum.documents += it.documents;
+            },
+        )
     })
 }
 
@@ -93,8 +120,8 @@ fn write_year(counts: &Counts, year: Option<u16>, out: &mut Writer) -> Result<()
     out.array("edges", &edges)
 }
 
-/// Gathers each concept's values from the years' sections, which are sorted by concept. Values of
-/// equal `order` stay in order of year.
+/// Gathers each concept's values from the years' sections, which are sorted by concept, and adds
+/// up those of equal `order`.
 fn join<R: Pod, T: Pod, K: Ord>(
     out: &mut Writer,
     section: &str,
@@ -102,6 +129,7 @@ fn join<R: Pod, T: Pod, K: Ord>(
     concepts: usize,
     split: impl Fn(&R) -> (usize, T),
     order: impl Fn(&T) -> K,
+    add: impl Fn(&mut T, &T),
 ) -> Result<()> {
     let arrays: Vec<Array<R>> = years.iter().map(|it| it.array(section)).collect::<Result<_>>()?;
     let mut years: Vec<_> = arrays
@@ -116,6 +144,13 @@ fn join<R: Pod, T: Pod, K: Ord>(
             }
         }
         row.sort_by_key(&order);
+        row.dedup_by(|value, sum| {
+            let same = order(value) == order(sum);
+            if same {
+                add(sum, value);
+            }
+            same
+        });
         Ok(row)
     });
     out.rows(section, rows)

@@ -26,7 +26,7 @@ pub(super) fn write(
     let name = Name::new("database", &(&merged.name, graph))?;
     let path = name.database(store.project());
     store.stage(name, |out| {
-        let file = store::temporary(&path)?;
+        let file = store.temporary()?;
         let write = || {
             let connection = Connection::open(file.path())?;
             connection.execute_batch(PRAGMAS)?;

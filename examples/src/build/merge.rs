@@ -1,12 +1,14 @@
 //! The stage that settles which documents count, and the reading of them year by year.
 
 use std::collections::BTreeMap;
+use std::mem::{replace, take};
+use std::ops::Range;
 
 use anyhow::Result;
 use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 use textproc::Ledger;
-use xxhash_rust::xxh3::xxh3_64_with_seed;
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use super::block::{Entry, Text};
 use super::settings::Settings;
@@ -26,8 +28,10 @@ enum Status {
 }
 
 /// A block, and the status of each of its documents.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 struct Part {
+    /// The tokens of the documents that count.
+    tokens: u64,
     shard: usize,
     block: usize,
     content: Key,
@@ -43,6 +47,20 @@ pub(super) struct Cohort {
 }
 
 impl Cohort {
+    /// Splits it into runs of blocks, each closed once it has `tokens` tokens.
+    pub(super) fn split(&self, tokens: u64) -> Vec<Self> {
+        let mut runs: Vec<Self> = Vec::new();
+        for part in &self.parts {
+            if runs.last().is_none_or(|run| run.tokens >= tokens) {
+                runs.push(Self { year: self.year, ..Self::default() });
+            }
+            let run = runs.last_mut().expect("there is one by now");
+            run.tokens += part.tokens;
+            run.parts.push(part.clone());
+        }
+        runs
+    }
+
     /// A hash of its content, whichever files that came from.
     pub(super) fn key(&self) -> Result<Key> {
         let parts: Vec<_> = self.parts.iter().map(|part| (&part.content, &part.statuses)).collect();
@@ -67,17 +85,9 @@ impl Merged {
             corpora.iter().flatten().map(|name| store.open(name)).collect::<Result<_>>()?;
         let name = Name::new("merge", &(corpora, settings.until, settings.keep_retracted))?;
         let name = store.stage(name, |out| {
-            let mut merge = Merge::default();
-            let mut first = 0;
-            for corpus in corpora {
-                merge.corpus(
-                    &shards[first..][..corpus.len()],
-                    first,
-                    corpora.len() > 1,
-                    settings,
-                )?;
-                first += corpus.len();
-            }
+            let ranges =
+                corpora.iter().scan(0, |next, it| Some(replace(next, *next + it.len())..*next));
+            let merge = Merge::new(&shards, &ranges.collect::<Vec<_>>(), settings)?;
             out.value("merged", &(merge.tally, merge.cohorts.into_values().collect::<Vec<_>>()))
         })?;
         let (tally, cohorts) = store.open(&name)?.value("merged")?;
@@ -117,25 +127,66 @@ impl Merged {
 struct Merge {
     tally: Tally,
     cohorts: BTreeMap<Year, Cohort>,
-    /// Corpora number their documents in their own ways, so an article is the same in two of them
-    /// only if its id and its title are.
-    seen: FxHashSet<u64>,
+    /// By shard and record.
+    statuses: Vec<Vec<Status>>,
 }
 
 impl Merge {
-    fn corpus(
+    /// `corpora` holds each corpus's range of `shards`.
+    fn new(shards: &[Reader], corpora: &[Range<usize>], settings: &Settings) -> Result<Self> {
+        let mut merge = Self::default();
+        for shard in shards {
+            merge.statuses.push(vec![Status::Dropped; shard.value("records")?]);
+        }
+        let records = merge.statuses.iter().map(|statuses| statuses.len() as u64).sum();
+        let passes = settings.memory.merge_passes(records);
+        for pass in 0..passes {
+            let in_pass = |id: &str| xxh3_64(id.as_bytes()) % passes == pass;
+            let mut seen = (corpora.len() > 1).then(FxHashSet::default);
+            for corpus in corpora {
+                merge.settle(shards, corpus.clone(), in_pass, seen.as_mut(), settings)?;
+            }
+        }
+        for ((shard, file), statuses) in shards.iter().enumerate().zip(take(&mut merge.statuses)) {
+            let Contents { blocks, skipped, .. } = file.take("contents")?;
+            merge.tally.skipped += skipped;
+            for (index, block) in blocks.iter().enumerate() {
+                let statuses =
+                    block.documents.iter().map(|&(record, _)| statuses[record]).collect();
+                let part = Part {
+                    tokens: 0,
+                    shard,
+                    block: index,
+                    content: block.content.clone(),
+                    statuses,
+                };
+                merge.add(block, part, settings.until);
+            }
+        }
+        Ok(merge)
+    }
+
+    /// Sets the statuses of one corpus's ids that are `in_pass`.
+    ///
+    /// `seen` holds the articles of earlier corpora. Corpora number their documents in their own
+    /// ways, so an article is the same in two of them only if its id and its title are.
+    fn settle(
         &mut self,
         shards: &[Reader],
-        first: usize,
-        pooled: bool,
+        corpus: Range<usize>,
+        in_pass: impl Fn(&str) -> bool,
+        mut seen: Option<&mut FxHashSet<u64>>,
         settings: &Settings,
     ) -> Result<()> {
         let mut ledger = Ledger::default();
-        for shard in shards {
+        for shard in &shards[corpus.clone()] {
             for stamp in shard.take::<Contents>("contents")?.records {
                 match stamp {
-                    Stamp::Copy { id, precedence, .. } => _ = ledger.add(&id, precedence),
+                    Stamp::Copy { id, precedence, .. } if in_pass(&id) => {
+                        _ = ledger.add(&id, precedence)
+                    }
                     Stamp::Deletion(id) => ledger.delete(&id),
+                    Stamp::Copy { .. } => {}
                 }
             }
         }
@@ -143,17 +194,16 @@ impl Merge {
         self.tally.deleted += ledger.deleted() as u64;
 
         let mut copies = 0..;
-        for (shard, file) in (first..).zip(shards) {
-            let Contents { blocks, records, skipped } = file.take("contents")?;
-            self.tally.skipped += skipped;
-            let mut statuses = vec![Status::Dropped; records.len()];
-            for (stamp, status) in records.iter().zip(&mut statuses) {
+        for shard in corpus {
+            let records = shards[shard].take::<Contents>("contents")?.records;
+            for (stamp, status) in records.iter().zip(&mut self.statuses[shard]) {
                 let Stamp::Copy { id, is_evidence, title_hash, .. } = stamp else { continue };
-                self.tally.read += 1;
-                if !copies.next().is_some_and(|copy| ledger.is_live(copy)) {
+                self.tally.read += u64::from(in_pass(id));
+                if !in_pass(id) || !copies.next().is_some_and(|copy| ledger.is_live(copy)) {
                     continue;
                 }
-                if pooled && !self.seen.insert(xxh3_64_with_seed(id.as_bytes(), *title_hash)) {
+                let article = xxh3_64_with_seed(id.as_bytes(), *title_hash);
+                if seen.as_mut().is_some_and(|seen| !seen.insert(article)) {
                     self.tally.shared += 1;
                 } else if *is_evidence || settings.keep_retracted {
                     *status = Status::Counted;
@@ -161,20 +211,11 @@ impl Merge {
                     *status = Status::Retracted;
                 }
             }
-            for (index, block) in blocks.into_iter().enumerate() {
-                let part = Part {
-                    shard,
-                    block: index,
-                    content: block.content.clone(),
-                    statuses: block.documents.iter().map(|&(record, _)| statuses[record]).collect(),
-                };
-                self.add(&block, part, settings.until);
-            }
         }
         Ok(())
     }
 
-    fn add(&mut self, block: &shard::Block, part: Part, until: Option<u16>) {
+    fn add(&mut self, block: &shard::Block, mut part: Part, until: Option<u16>) {
         let (tally, year) = (&mut self.tally, block.year);
         let live = part.statuses.iter().filter(|&&status| status != Status::Dropped).count() as u64;
         if live == 0 || !Year::from(year).is_by(until) {
@@ -189,7 +230,7 @@ impl Merge {
                 Status::Retracted => tally.retracted += 1,
                 Status::Counted => {
                     *if year.is_some() { &mut tally.dated } else { &mut tally.undated } += 1;
-                    cohort.tokens += u64::from(sizes.tokens);
+                    part.tokens += u64::from(sizes.tokens);
                     tally.tokens += u64::from(sizes.tokens);
                     tally.gene_mentions += u64::from(sizes.genes);
                     tally.disease_mentions += u64::from(sizes.diseases);
@@ -198,6 +239,7 @@ impl Merge {
                 }
             }
         }
+        cohort.tokens += part.tokens;
         cohort.parts.push(part);
     }
 }

@@ -5,12 +5,15 @@
 
 mod analyse;
 mod block;
+mod budget;
 mod counts;
 mod database;
 mod embeddings;
+mod estimate;
 mod feed;
 mod merge;
 mod phrases;
+mod pipeline;
 mod queue;
 mod settings;
 mod shard;
@@ -19,23 +22,25 @@ mod stream;
 mod summary;
 mod support;
 
+use std::collections::BTreeSet;
 use std::fs;
-use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::path::{self, Path, PathBuf};
 use std::time::Duration;
 
 use anyhow::{Result, ensure};
-use ner_dict::Library;
 use rayon::prelude::*;
+use word2vec_train::MIN_TOKENS;
 
+use crate::input;
 use crate::project::graph::Graph;
-use crate::project::manifest::{Corpus, Manifest, Source, ViewFiles};
+use crate::project::manifest::{Corpus, Manifest, Source};
 use crate::project::{Phrase, Project};
-use crate::store::container::{Damaged, encode};
-use crate::store::{self, Key, Name, Store};
-use crate::{input, library};
-use embeddings::Embedder;
-use merge::Merged;
+use crate::store::container::Damaged;
+use crate::store::{self, Key, Store};
+pub use budget::Budget;
+pub use estimate::Estimate;
+use pipeline::Pipeline;
+pub use pipeline::Stage;
 pub use settings::{Phrasing, Settings};
 use summary::Clock;
 pub use summary::Summary;
@@ -46,6 +51,8 @@ pub const DEFAULT_CORPUS: &str = "literature";
 pub const DATABASE: &str = "litmine.sqlite";
 /// A failed build that ran for longer keeps its finished stages for the next try.
 const WORTH_KEEPING: Duration = Duration::from_secs(60);
+/// The bytes of input from which a build first says what it will need.
+const WORTH_ESTIMATING: u64 = 50_000_000;
 
 /// A build to run.
 #[derive(Clone, Debug, clap::Args)]
@@ -79,17 +86,19 @@ impl Request {
     pub fn run(&self) -> Result<Summary> {
         let existed = self.out.exists();
         let store = Store::lock(&self.out)?;
-        let mut build = Build { store: &store, settings: &self.settings, clock: Clock::default() };
-        let mut keep = Default::default();
+        let (mut clock, mut keep) = (Clock::default(), BTreeSet::new());
         let built = previous(&self.out).and_then(|previous| {
-            let others = previous.map_or(Vec::new(), |manifest| {
-                keep = manifest.files;
-                manifest.corpora
-            });
-            let corpora = build.clock.time("checksums", || self.corpora(others))?;
-            build.run(corpora)
+            keep.extend(previous.iter().flat_map(|manifest| manifest.files.clone()));
+            let files = self.files()?;
+            if estimate::size(&files) >= WORTH_ESTIMATING {
+                eprintln!("{}", self.estimate()?);
+            }
+            let corpora = clock.time("checksums", || self.corpora(files, previous.as_ref()))?;
+            self.within_budget(|| {
+                let pipeline = Pipeline::start(&store, &self.settings, &mut clock, &corpora)?;
+                pipeline.finish(corpora, previous.as_ref(), None)
+            })
         });
-        let clock = build.clock;
         match built {
             Ok(manifest) => commit(&store, manifest, clock),
             Err(error) if clock.total() > WORTH_KEEPING => {
@@ -111,16 +120,69 @@ impl Request {
         Project::open(&self.out)
     }
 
+    /// Stores the results of one stage for a later [`run`](Self::run), beside other processes that
+    /// do the same. After the files, it returns the slices that have enough text to be trained.
+    pub fn run_stage(&self, stage: Stage) -> Result<BTreeSet<Option<u16>>> {
+        let (store, mut clock) = (Store::share(&self.out)?, Clock::default());
+        let previous = if stage == Stage::Files { None } else { previous(&self.out)? };
+        let corpora = self.corpora(self.files()?, previous.as_ref())?;
+        self.within_budget(|| {
+            let pipeline = Pipeline::start(&store, &self.settings, &mut clock, &corpora)?;
+            let mut slices = BTreeSet::new();
+            if stage == Stage::Files {
+                return Ok(slices);
+            }
+            for view in pipeline.finish(corpora, previous.as_ref(), Some(stage))?.views {
+                let years = view.years.into_iter().map(|(year, slice)| (Some(year), slice));
+                let all = years.chain([(None, view.overall)]);
+                slices.extend(all.filter(|(_, it)| it.tokens >= MIN_TOKENS).map(|(year, _)| year));
+            }
+            if let Stage::Slice(year) = stage {
+                ensure!(slices.contains(&year), "no such slice; `litmine stage merge` lists them");
+            }
+            Ok(slices)
+        })
+    }
+
+    /// The time, memory and disk that building these inputs from nothing will take.
+    pub fn estimate(&self) -> Result<Estimate> {
+        Estimate::new(&self.files()?, &self.reading, &self.settings)
+    }
+
+    /// The input files, less the project's own if it lies in an input folder.
+    fn files(&self) -> Result<Vec<PathBuf>> {
+        // These are first read hours later, in a large build.
+        for path in &self.settings.citations {
+            input::open(path)?;
+        }
+        let out = path::absolute(&self.out)?;
+        let own = [Manifest::path(&out), out.join(DATABASE)];
+        let is_own = |path: PathBuf| Store::holds(&out, &path) || own.contains(&path);
+        let mut files = input::files(&self.inputs)?;
+        files.retain(|path| !path::absolute(path).is_ok_and(is_own));
+        Ok(files)
+    }
+
     /// The project's corpora, by name, with this request's in place of its namesake.
-    fn corpora(&self, mut corpora: Vec<Corpus>) -> Result<Vec<Corpus>> {
-        let sources = input::files(&self.inputs)?.into_par_iter().map(|path| {
-            Ok(Source { content: Key::of_file(&path)?, path: std::path::absolute(path)? })
-        });
-        let sources = sources.collect::<Result<_>>()?;
+    fn corpora(&self, files: Vec<PathBuf>, previous: Option<&Manifest>) -> Result<Vec<Corpus>> {
+        let source =
+            |path| Ok(Source { content: Key::of_file(path)?, path: path::absolute(path)? });
+        let sources = files.par_iter().map(PathBuf::as_path).map(source).collect::<Result<_>>()?;
+        let mut corpora = previous.map_or(Vec::new(), |manifest| manifest.corpora.clone());
         corpora.retain(|corpus| corpus.name != self.corpus);
         corpora.push(Corpus { name: self.corpus.clone(), options: self.reading.clone(), sources });
         corpora.sort_by(|a, b| a.name.cmp(&b.name));
         Ok(corpora)
+    }
+
+    /// Runs `work` on as many of the current pool's threads as the budget has room for.
+    fn within_budget<T: Send>(&self, work: impl FnOnce() -> Result<T> + Send) -> Result<T> {
+        let wanted = rayon::current_num_threads();
+        let (budget, threads) = (self.settings.memory, self.settings.memory.threads(wanted));
+        if threads < wanted {
+            eprintln!("warning: --memory {budget} has room for {threads} of {wanted} threads");
+        }
+        rayon::ThreadPoolBuilder::new().num_threads(threads).build()?.install(work)
     }
 }
 
@@ -145,7 +207,7 @@ fn previous(folder: &Path) -> Result<Option<Manifest>> {
 /// Makes `manifest` the project's state, and removes what only earlier states needed.
 fn commit(store: &Store, manifest: Manifest, clock: Clock) -> Result<Summary> {
     let folder = store.project();
-    manifest.write(folder)?;
+    manifest.write(store)?;
     let pooled = &manifest.views[0];
     store::link(&pooled.database.database(folder), &folder.join(DATABASE))?;
     store.sweep(&manifest.files)?;
@@ -153,85 +215,4 @@ fn commit(store: &Store, manifest: Manifest, clock: Clock) -> Result<Summary> {
     let phrases = store.open(&pooled.phrases)?.value::<Vec<Phrase>>("phrases")?.len();
     let crowded = Graph::open(&store.open(&pooled.graph)?)?.totals().crowded;
     Ok(Summary { manifest, made, reused, phrases, crowded, clock })
-}
-
-struct Build<'a> {
-    store: &'a Store,
-    settings: &'a Settings,
-    clock: Clock,
-}
-
-impl Build<'_> {
-    fn run(&mut self, corpora: Vec<Corpus>) -> Result<Manifest> {
-        let (store, settings) = (self.store, self.settings);
-        // These are first read hours later, in a large build.
-        for path in &settings.citations {
-            input::open(path)?;
-        }
-        let (library, library_name) = self.clock.time("vocabularies", || {
-            let library = library::load(&settings.library)?;
-            let bytes = encode(&library)?;
-            let name = Name::new("library", &Key::of_bytes(&bytes))?;
-            anyhow::Ok((Arc::new(library), store.stage(name, |out| out.array("library", &bytes))?))
-        })?;
-        let shards = self.clock.time("reading and tagging", || {
-            sources::shards(store, settings, &library, &library_name, &corpora)
-        })?;
-        let mut views = vec![self.view(None, &shards, &library, &library_name)?];
-        if corpora.len() > 1 {
-            for (corpus, own) in corpora.iter().zip(shards.chunks(1)) {
-                views.push(self.view(Some(&corpus.name), own, &library, &library_name)?);
-            }
-        }
-        Ok(Manifest {
-            built_by: env!("CARGO_PKG_VERSION").to_owned(),
-            settings: serde_json::to_value(settings)?,
-            paper: settings.is_paper(),
-            slicing: settings.slices,
-            library: library_name,
-            corpora,
-            views,
-            files: store.names(),
-        })
-    }
-
-    fn view(
-        &mut self,
-        corpus: Option<&String>,
-        shards: &[Vec<Name>],
-        library: &Library,
-        library_name: &Name,
-    ) -> Result<ViewFiles> {
-        let Self { store, settings, ref mut clock } = *self;
-        let merged = &clock.time("merge", || Merged::new(store, shards, settings))?;
-        let tally = merged.tally.clone();
-        ensure!(
-            corpus.is_some() || tally.dated + tally.undated > 0,
-            "no document is left to build from: {} read, {} deleted, {} retracted, {} left out by \
-             --until",
-            tally.read,
-            tally.deleted,
-            tally.retracted,
-            tally.later
-        );
-        let graph = clock
-            .time("counts", || counts::graph(store, merged, library.len(), settings.is_paper()))?;
-        let support = clock.time("citations", || {
-            support::write(store, merged, library.len(), &settings.citations)
-        })?;
-        // Each of these two runs on one thread.
-        let (phrases, database) = clock.time("phrases and database", || {
-            rayon::join(
-                || phrases::learn(store, merged, settings.phrases),
-                || database::write(store, library, merged, &graph),
-            )
-        });
-        let (phrases, database) = (phrases?, database?);
-        let (overall, years) = clock.time("embeddings", || {
-            let phrases: &Vec<Phrase> = &store.open(&phrases)?.value("phrases")?;
-            Embedder { store, settings, library, library_name, merged, phrases }.run()
-        })?;
-        let corpus = corpus.cloned();
-        Ok(ViewFiles { corpus, tally, graph, database, support, phrases, overall, years })
-    }
 }

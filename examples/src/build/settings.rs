@@ -9,6 +9,7 @@ use serde::Serialize;
 use temporal_slices::Slicing;
 use textproc::DatePolicy;
 
+use super::budget::Budget;
 use crate::cli::Preset;
 use crate::{annotate, library, relations};
 
@@ -56,6 +57,12 @@ pub struct Settings {
     /// Give the same bytes in every run and at every thread count
     #[arg(long)]
     pub deterministic: bool,
+    /// Keep the all-years embedding of the last build; the project then says how stale it is
+    #[arg(long)]
+    pub defer_embedding: bool,
+    /// The most memory to allocate; it also caps the embeddings' vocabularies
+    #[arg(long, value_name = "SIZE", default_value_t)]
+    pub memory: Budget,
     /// The seed of the embeddings
     #[arg(long, default_value_t = 0)]
     pub seed: u64,

@@ -133,6 +133,7 @@ impl<'a> Sharder<'a> {
         ready.extend(waiting.into_values());
         flush(ready, &mut contents.blocks)?;
         contents.skipped = records.skipped() as u64;
+        out.value("records", &contents.records.len())?;
         out.value("contents", &contents)
     }
 

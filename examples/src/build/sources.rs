@@ -57,6 +57,7 @@ pub(super) fn shards(
     };
     queue::run(
         &jobs,
+        rayon::current_num_threads(),
         |(_, (_, source))| size(source),
         |(name, (corpus, source))| {
             store.stage(name.clone(), |out| {

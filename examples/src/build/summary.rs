@@ -55,6 +55,7 @@ impl Summary {
         let (trained, withheld) = years(view);
         let too_small = format!("under {MIN_TOKENS} tokens, so no GS");
         let overall = u64::from(view.overall.embedding.is_some());
+        let stale = view.overall.staleness().unwrap_or_default();
         for (item, count, always, note) in [
             ("documents read", tally.read, true, ""),
             ("documents used", tally.dated + tally.undated, true, ""),
@@ -72,7 +73,7 @@ impl Summary {
             ("unlinked mentions", tally.unlinked_mentions, false, "ambiguous or unknown names"),
             ("pairs in lists", tally.listed_pairs, false, "counted, but not taken as evidence"),
             ("phrases", self.phrases as u64, true, ""),
-            ("all-years embedding", overall, true, if overall == 0 { &too_small } else { "" }),
+            ("all-years embedding", overall, true, if overall == 0 { &too_small } else { &stale }),
             ("yearly slices", trained.len() as u64, true, &runs(&trained)),
             (
                 "years withheld",

@@ -1,86 +1,130 @@
 //! The stage that finds the articles behind each pair, and their PageRank as of each year.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
 
 use anyhow::Result;
+use bytemuck::{Pod, Zeroable};
 use citation_rank::{Graph, GraphBuilder, Params};
 use rayon::prelude::*;
 use relation_svm::Finding;
-use textproc::{Document, Vocabulary};
+use textproc::Document;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::block::Entry;
+use super::budget::Budget;
 use super::merge::Merged;
-use crate::project::graph::Year;
+use super::settings::Settings;
+use crate::project::graph::{Year, run_of};
 use crate::project::support::{Claim, Weight};
-use crate::store::{Key, Name, Store};
+use crate::store::{Key, Name, Spill, Store};
 use crate::truth;
 
+/// A [`Claim`] and the concept that it belongs to.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
+struct ClaimRow(u32, Claim);
+
 /// An article that asserts some link.
+#[derive(Clone, Copy, Pod, Zeroable)]
+#[repr(C)]
 struct Article {
     node: u64,
+    first_author: u64,
+    authors: u32,
     year: Year,
-    authors: Vec<u32>,
 }
 
-#[derive(Default)]
 struct Gathered {
-    citations: GraphBuilder,
-    /// By concept.
-    claims: Vec<Vec<Claim>>,
-    articles: Vec<Article>,
-    authors: Vocabulary,
+    budget: Budget,
+    graph: GraphBuilder,
+    papers: u64,
+    citations: u64,
+    claims: Spill<ClaimRow>,
+    articles: Spill<Article>,
+    next_article: u32,
+    authors: Spill<u32>,
 }
 
 pub(super) fn write(
     store: &Store,
     merged: &Merged,
     concepts: usize,
-    edge_lists: &[PathBuf],
+    settings: &Settings,
 ) -> Result<Name> {
-    store.stage(Name::new("support", &(&merged.name, Key::of_files(edge_lists)?))?, |out| {
-        let mut gathered = Gathered { claims: vec![Vec::new(); concepts], ..Gathered::default() };
-        for path in edge_lists {
-            for edge in truth::citations(path)? {
-                let (citing, cited) = edge?;
-                gathered.citations.citation(citing.into(), cited.into())?;
+    store.stage(
+        Name::new("support", &(&merged.name, Key::of_files(&settings.citations)?))?,
+        |out| {
+            let mut gathered = Gathered {
+                budget: settings.memory,
+                graph: GraphBuilder::new(),
+                papers: 0,
+                citations: 0,
+                claims: store.spill()?,
+                articles: store.spill()?,
+                next_article: 0,
+                authors: store.spill()?,
+            };
+            for path in &settings.citations {
+                for edge in truth::citations(path)? {
+                    let (citing, cited) = edge?;
+                    gathered.cite(citing.into(), cited)?;
+                }
             }
-        }
-        for cohort in &merged.cohorts {
-            merged.entries(cohort, |entry, counted| gathered.add(&entry, cohort.year, counted))?;
-        }
-        let Gathered { citations, claims, articles, .. } = gathered;
-        let sorted = |mut claims: Vec<Claim>| {
-            claims.sort_by_key(|claim| claim.other);
-            Ok(claims)
-        };
-        out.rows("claims", claims.into_iter().map(sorted))?;
-        out.rows("authors", articles.iter().map(|article| Ok(&article.authors)))?;
+            for cohort in &merged.cohorts {
+                merged
+                    .entries(cohort, |entry, counted| gathered.add(&entry, cohort.year, counted))?;
+            }
 
-        let dated = merged.cohorts.iter().filter(|cohort| cohort.year.is_some());
-        let years: Vec<Year> = dated.map(|it| it.year).chain([None]).map(Year::from).collect();
-        out.array("years", &years)?;
-        let graph = citations.build();
-        let rows = years.chunks(rayon::current_num_threads()).flat_map(|years| {
-            years.par_iter().map(|&year| weights(&graph, &articles, year)).collect::<Vec<_>>()
-        });
-        out.rows("weights", rows)
-    })
+            let mut claims = gathered.claims.map()?;
+            claims.par_sort_unstable_by_key(|ClaimRow(concept, it)| {
+                (*concept, it.other, it.year, it.article, it.probability.to_bits())
+            });
+            let of_concept = |concept| {
+                Ok(run_of(&claims, concept, |row| row.0)
+                    .iter()
+                    .map(|row| row.1)
+                    .collect::<Vec<_>>())
+            };
+            out.rows("claims", (0..concepts as u32).map(of_concept))?;
+            let (articles, authors) = (gathered.articles.map()?, gathered.authors.map()?);
+            let of_article =
+                |it: &Article| Ok(&authors[it.first_author as usize..][..it.authors as usize]);
+            out.rows("authors", articles.iter().map(of_article))?;
+
+            let dated = merged.cohorts.iter().filter(|cohort| cohort.year.is_some());
+            let years: Vec<Year> = dated.map(|it| it.year).chain([None]).map(Year::from).collect();
+            out.array("years", &years)?;
+            let graph = gathered.graph.build();
+            let at_once =
+                settings.memory.pagerank_threads(graph.papers().len(), graph.citation_count());
+            let rows = years.chunks(at_once).flat_map(|years| {
+                years.par_iter().map(|&year| weights(&graph, &articles, year)).collect::<Vec<_>>()
+            });
+            out.rows("weights", rows)
+        },
+    )
 }
 
 impl Gathered {
+    fn cite(&mut self, citing: u64, cited: u32) -> Result<()> {
+        self.citations += 1;
+        self.budget.check_citations(self.papers, self.citations)?;
+        Ok(self.graph.citation(citing, cited.into())?)
+    }
+
     fn add(&mut self, entry: &Entry, year: Option<u16>, counted: bool) -> Result<()> {
         // Other ids are hashed to numbers above every PMID.
         let pmid = Document::new(&entry.id).pmid();
         let node = pmid.map_or_else(|| xxh3_64(entry.id.as_bytes()) | 1 << 63, u64::from);
-        self.citations.paper(node, year)?;
+        self.papers += 1;
+        self.budget.check_citations(self.papers, self.citations)?;
+        self.graph.paper(node, year)?;
         if !counted {
             return Ok(());
         }
-        self.citations.citations(entry.references.iter().map(|&cited| (node, cited.into())))?;
+        entry.references.iter().try_for_each(|&cited| self.cite(node, cited))?;
 
-        let number = self.articles.len() as u32;
+        let number = self.next_article;
         let mut best = BTreeMap::new();
         for pair in entry.sentences.iter().flat_map(|sentence| &sentence.pairs) {
             let (article, probability) =
@@ -95,13 +139,17 @@ impl Gathered {
         let year = year.into();
         for (&(gene, disease), &(article, probability)) in &best {
             for (concept, other) in [(gene, disease), (disease, gene)] {
-                self.claims[concept as usize].push(Claim { other, year, probability, article });
+                self.claims
+                    .extend(&[ClaimRow(concept, Claim { other, year, probability, article })])?;
             }
         }
         if best.values().any(|&(article, _)| article == number) {
-            let keys = entry.authors.iter().map(|name| citation_rank::author_key(name));
-            let authors = keys.map(|key| self.authors.add(&key)).collect();
-            self.articles.push(Article { node, year, authors });
+            // Authors are compared only within one pair's articles, where 32 bits keep them apart.
+            let hash = |name: &String| xxh3_64(citation_rank::author_key(name).as_bytes()) as u32;
+            let authors: Vec<u32> = entry.authors.iter().map(hash).collect();
+            let first_author = (self.authors.extend(&authors)? - authors.len()) as u64;
+            let article = Article { node, first_author, authors: authors.len() as u32, year };
+            self.next_article = self.articles.extend(&[article])? as u32;
         }
         Ok(())
     }

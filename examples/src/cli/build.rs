@@ -13,10 +13,17 @@ pub(super) struct Args {
     /// How to print the summary
     #[arg(long, value_enum, default_value_t)]
     format: Format,
+    /// Only say how much time, memory and disk the build will need
+    #[arg(long)]
+    dry_run: bool,
     #[command(flatten)]
     request: Request,
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
+    if args.dry_run {
+        println!("{}", args.request.estimate()?);
+        return Ok(());
+    }
     Ok(args.request.run()?.table().print(args.format)?)
 }

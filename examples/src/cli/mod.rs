@@ -34,6 +34,7 @@ mod read;
 mod score;
 mod shared;
 mod similar;
+mod stage;
 mod train;
 mod truth;
 mod verify;
@@ -48,6 +49,7 @@ commands! {
     Similar => similar,
     Compare => compare,
     Verify => verify,
+    Stage => stage,
     Read => read,
     Annotate => annotate,
     Train => train,

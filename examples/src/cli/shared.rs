@@ -27,7 +27,12 @@ pub(super) struct Target {
 impl Target {
     /// Opens the project and runs `query` on the chosen corpus.
     pub(super) fn ask(&self, query: impl FnOnce(&View) -> Result<()>) -> Result<()> {
-        query(Project::open(&self.folder)?.view(self.corpus.as_deref())?)
+        let project = Project::open(&self.folder)?;
+        let view = project.view(self.corpus.as_deref())?;
+        if let Some(staleness) = view.files().overall.staleness() {
+            eprintln!("warning: {staleness}");
+        }
+        query(view)
     }
 }
 

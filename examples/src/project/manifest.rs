@@ -12,7 +12,7 @@ use temporal_slices::Slicing;
 
 use crate::input;
 use crate::store::container::damaged;
-use crate::store::{self, FORMAT_VERSION, Key, Name};
+use crate::store::{self, FORMAT_VERSION, Key, Name, Store};
 
 const FILE: &str = "litmine.json";
 
@@ -85,8 +85,20 @@ pub struct Slice {
     pub tokens: u64,
     /// The embedding; none if the text is too small to support one.
     pub embedding: Option<Name>,
-    /// How many tokens of newer text the embedding has not seen, if its retraining was put off.
+    /// The size of the earlier text that the embedding comes from, if its retraining was put off.
     pub stale_tokens: Option<u64>,
+}
+
+impl Slice {
+    /// How stale the embedding is, if it is.
+    pub fn staleness(&self) -> Option<String> {
+        let (then, now) = (self.stale_tokens?, self.tokens);
+        let change = (now as f64 / then as f64 - 1.0) * 100.0;
+        Some(format!(
+            "the all-years embedding is stale: it was trained on {then} tokens and the corpus now \
+             has {now} ({change:+.1}%); build without --defer-embedding to retrain it"
+        ))
+    }
 }
 
 /// What became of the records of a build. The first seven counts after `read` add up to it.
@@ -157,12 +169,12 @@ impl Manifest {
     }
 
     /// Replaces a project's manifest in one step.
-    pub fn write(&self, folder: &Path) -> Result<()> {
-        let path = Self::path(folder);
+    pub fn write(&self, store: &Store) -> Result<()> {
+        let path = Self::path(store.project());
         let project = RawValue::from_string(serde_json::to_string_pretty(self)?)?;
         let checksum = Key::of(&(FORMAT_VERSION, project.get()))?;
         let envelope = Envelope { format: FORMAT_VERSION, checksum, project: &project };
-        let mut file = store::temporary(&path)?;
+        let mut file = store.temporary()?;
         file.write_all(&serde_json::to_vec(&envelope)?)
             .and_then(|()| store::publish(file, &path))
             .with_context(|| format!("cannot write {}", path.display()))

@@ -5,9 +5,11 @@
 
 pub mod container;
 mod key;
-pub(crate) mod mapping;
+mod mapping;
+mod spill;
 
 use std::collections::BTreeSet;
+use std::ffi::OsStr;
 use std::fs::{self, File, TryLockError};
 use std::io;
 use std::path::{Path, PathBuf};
@@ -19,6 +21,7 @@ use tempfile::NamedTempFile;
 
 use container::{Reader, Writer};
 pub use key::Key;
+pub use spill::{Spill, Spilled};
 
 /// The version of the project folder's layout and of every file in it.
 pub const FORMAT_VERSION: u32 = 1;
@@ -86,24 +89,38 @@ pub struct Store {
 }
 
 impl Store {
-    /// Creates the folder if need be, and takes its lock.
+    /// Opens the store for one build alone, and clears away what a killed one left.
     pub fn lock(project: &Path) -> Result<Self> {
+        let store = Self::open_locked(project, File::try_lock)?;
+        let is_temporary = |name: &OsStr| name.to_string_lossy().starts_with(TEMPORARY_PREFIX);
+        store.remove(|path| path.file_name().is_some_and(is_temporary))?;
+        Ok(store)
+    }
+
+    /// Opens the store for one of several processes that only add files to it.
+    pub fn share(project: &Path) -> Result<Self> {
+        Self::open_locked(project, File::try_lock_shared)
+    }
+
+    fn open_locked(project: &Path, take: fn(&File) -> Result<(), TryLockError>) -> Result<Self> {
         let folder = project.join(FOLDER);
         let lock = fs::create_dir_all(&folder)
-            .and_then(|()| File::options().append(true).create(true).open(folder.join(LOCK)))
+            .and_then(|()| {
+                File::options().read(true).append(true).create(true).open(folder.join(LOCK))
+            })
             .with_context(|| format!("cannot write to {}", project.display()))?;
-        match lock.try_lock() {
+        match take(&lock) {
             Err(TryLockError::WouldBlock) => {
                 bail!("another build is running in {}; wait for it to end", project.display())
             }
             other => other.with_context(|| format!("cannot lock {}", project.display()))?,
         }
-        let store = Self { project: project.to_owned(), used: Mutex::default(), _lock: lock };
-        store.remove(|path| {
-            path.file_name()
-                .is_some_and(|name| name.to_string_lossy().starts_with(TEMPORARY_PREFIX))
-        })?;
-        Ok(store)
+        Ok(Self { project: project.to_owned(), used: Mutex::default(), _lock: lock })
+    }
+
+    /// A temporary file that the next build removes, should this one be killed.
+    pub fn temporary(&self) -> Result<NamedTempFile> {
+        temporary(&self.project.join(FOLDER).join(LOCK))
     }
 
     /// The project folder.
@@ -128,9 +145,21 @@ impl Store {
         name.open(&self.project)
     }
 
-    /// A file for a stage's own use, removed when dropped.
-    pub fn scratch(&self) -> Result<NamedTempFile> {
-        temporary(&self.project.join(FOLDER).join(LOCK))
+    /// An array on disk, for a stage's own use.
+    pub fn spill<T: bytemuck::Pod>(&self) -> Result<Spill<T>> {
+        Spill::new(&self.project.join(FOLDER))
+    }
+
+    /// Keeps a file of an earlier build, if it is whole.
+    pub fn keep(&self, name: &Name) -> bool {
+        let whole = name.verify(&self.project).is_ok();
+        self.used().extend(whole.then(|| (name.clone(), false)));
+        whole
+    }
+
+    /// Whether `path` lies in the store of `project`.
+    pub fn holds(project: &Path, path: &Path) -> bool {
+        path.starts_with(project.join(FOLDER))
     }
 
     /// The files that this build has needed so far.
