@@ -1,5 +1,9 @@
 //! Tests that compose the crates, mostly by running the `litmine` command as a user would.
 
+mod build;
+mod fixtures;
+mod queries;
 mod support;
 mod syntax;
+mod updates;
 mod workspace;

@@ -2,6 +2,8 @@
 
 use std::process::Command;
 
+use clap::CommandFactory;
+
 #[test]
 fn no_crate_names_a_sibling() {
     let output = Command::new(env!("CARGO"))
@@ -17,5 +19,17 @@ fn no_crate_names_a_sibling() {
             let sibling = packages.iter().any(|other| other["name"] == dependency["name"]);
             assert!(!sibling, "{} depends on {}", package["name"], dependency["name"]);
         }
+    }
+}
+
+#[test]
+fn the_command_line_is_consistent_and_each_command_has_an_example() {
+    let command = litmine::cli::Cli::command();
+    command.clone().debug_assert();
+    let mut pending: Vec<_> = command.get_subcommands().collect();
+    while let Some(command) = pending.pop() {
+        pending.extend(command.get_subcommands());
+        let help = command.get_after_help().map(ToString::to_string).unwrap_or_default();
+        assert!(command.has_subcommands() || help.contains("litmine "), "{}", command.get_name());
     }
 }
