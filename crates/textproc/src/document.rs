@@ -137,7 +137,9 @@ impl Document {
     pub fn sentences(&self, text: &str) -> impl Iterator<Item = Range<usize>> {
         self.passages().flat_map(|passage| {
             let at = passage.start;
-            crate::sentences(&text[passage]).map(move |range| at + range.start..at + range.end)
+            crate::sentences(&text[passage])
+                .by_punctuation()
+                .map(move |range| at + range.start..at + range.end)
         })
     }
 

@@ -117,6 +117,9 @@ fn document<N: Node>(node: N) -> Result<Document, String> {
             ("table", _) => continue,
             ("title" | "front" | "t", "" | "TITLE" | "Title") if index == 0 => Place::Title,
             ("abstract" | "a", _) | (_, "ABSTRACT") => Place::Abstract,
+            // BioRED's JSON labels no passage.
+            ("", "") if index == 0 && passages.len() > 1 => Place::Title,
+            ("", "") if index == 1 => Place::Abstract,
             _ if passages.len() == 1 => Place::Abstract,
             _ => Place::Body,
         };
@@ -161,7 +164,9 @@ fn document<N: Node>(node: N) -> Result<Document, String> {
 fn describe(front: impl Node, document: &mut Document) {
     if let Ok(pmid) = pmid(&front.infon("article-id_pmid")) {
         document.id = pmid.to_string();
-    } else if document.pmid().is_some() && !front.infon("article-id_pmc").is_empty() {
+    } else if document.pmid().is_some()
+        && front.infon("article-id_pmc").trim_start_matches("PMC") == document.id
+    {
         // A bare PMC number would be taken for another article's PMID.
         document.id.insert_str(0, "PMC");
     }

@@ -1,4 +1,8 @@
-//! A rule-based sentence splitter for biomedical text.
+//! A sentence splitter for biomedical text.
+
+mod headings;
+#[cfg(test)]
+mod training;
 
 use std::ops::Range;
 
@@ -7,7 +11,8 @@ use crate::token::{is_blank, is_run_on};
 /// Splits `text` into sentences, as byte ranges without the white space around them.
 ///
 /// A sentence ends at `.`, `?` or `!` unless the words around the mark show an abbreviation, an
-/// initial or a species name. A blank line always ends one; a single line break does not.
+/// initial or a species name. A blank line always ends one; a single line break does not. A small
+/// classifier also ends a heading that has no full stop and runs into the text.
 ///
 /// ```
 /// let text = "Doe et al. saw S. aureus in hepatitis C. The p.R47H allele was rare.";
@@ -15,7 +20,7 @@ use crate::token::{is_blank, is_run_on};
 /// assert_eq!(sentences[1], "The p.R47H allele was rare.");
 /// ```
 pub fn sentences(text: &str) -> Sentences<'_> {
-    Sentences { text, at: 0 }
+    Sentences { text, at: 0, limit: 0, headings: true }
 }
 
 /// The iterator of [`sentences`].
@@ -23,6 +28,18 @@ pub fn sentences(text: &str) -> Sentences<'_> {
 pub struct Sentences<'a> {
     text: &'a str,
     at: usize,
+    /// The next end that punctuation gives.
+    limit: usize,
+    headings: bool,
+}
+
+impl Sentences<'_> {
+    /// Does not look for headings. For text whose headings are already set apart, this is faster
+    /// and never cuts a title in two.
+    #[must_use]
+    pub fn by_punctuation(self) -> Self {
+        Self { headings: false, ..self }
+    }
 }
 
 impl Iterator for Sentences<'_> {
@@ -34,7 +51,12 @@ impl Iterator for Sentences<'_> {
             return None;
         }
         let start = self.text.len() - rest.len();
-        let sentence = &rest[..first_end(rest)];
+        if self.limit <= start {
+            self.limit = start + first_end(rest);
+        }
+        let sentence = &self.text[start..self.limit];
+        let heading = if self.headings { headings::end(sentence) } else { None };
+        let sentence = &sentence[..heading.unwrap_or(sentence.len())];
         self.at = start + sentence.len();
         Some(start..start + sentence.trim_end_matches(is_blank).len())
     }
@@ -57,6 +79,7 @@ fn first_end(text: &str) -> usize {
             continue;
         }
         let after = after.trim_start_matches([')', ']', '"', '\'', '”', '’']);
+        let after = without_citation(after);
         let end = text.len() - after.len();
         let before = &text[text.ceil_char_boundary(mark.saturating_sub(REACH))..mark];
         let next = after.trim_start_matches(is_blank);
@@ -73,6 +96,14 @@ fn first_end(text: &str) -> usize {
     text.len()
 }
 
+/// The text after a citation such as `[3,4]` that some journals set after the full stop.
+fn without_citation(after: &str) -> &str {
+    let cited = after
+        .strip_prefix('[')
+        .map(|list| list.trim_start_matches(|c: char| c.is_ascii_digit() || ",-– ".contains(c)));
+    cited.and_then(|rest| rest.strip_prefix(']')).unwrap_or(after)
+}
+
 /// The first `.`, `?`, `!` or line feed.
 fn find_mark(bytes: &[u8]) -> Option<usize> {
     let common = memchr::memchr3(b'.', b'?', b'\n', &bytes[..bytes.len().min(1024)]);
@@ -87,30 +118,46 @@ fn find_mark(bytes: &[u8]) -> Option<usize> {
 fn is_boundary(before: &str, bare: bool, next: &str) -> bool {
     let opened = next.trim_start_matches(['(', '[', '"', '“', '‘', '\'']);
     let following = opened.split(is_blank).next().unwrap_or_default();
-    let Some(first) = following.chars().next().filter(|c| !",;:.)]=".contains(*c)) else {
+    let Some(first) = following.chars().next().filter(|c| !",;:.)]=±".contains(*c)) else {
         return false;
     };
     // Names such as p53, mRNA and β-catenin keep their case at the start of a sentence.
     let plain_lower = first.is_ascii_lowercase()
-        && !following.contains(|c: char| c.is_uppercase() || c.is_ascii_digit());
+        && !following.contains(|c: char| c.is_uppercase() || c.is_ascii_digit())
+        && !is_label(following);
     if !bare {
         return !plain_lower;
     }
     let mut words = before.rsplit(|c: char| is_blank(c) || "([/;,".contains(c));
     let word = words.next().unwrap_or_default();
-    let opener = is_opener(following.trim_end_matches(',')) && opened.len() == next.len();
+    let opener = || opened.len() == next.len() && is_opener(following.trim_end_matches(','));
     match classify(word) {
         Word::Leading => false,
-        Word::Abbreviation => opener,
+        Word::Abbreviation => opener(),
         Word::Initial => {
             let labelled = words.next().is_some_and(|previous| {
-                previous.len() > 4 && previous.starts_with(char::is_lowercase)
+                previous.len() > 3
+                    && previous.starts_with(|c: char| c.is_lowercase() || c.is_ascii_digit())
+                    && !matches!(previous, "thank" | "from" | "with" | "acknowledge")
             });
-            opener || labelled && first.is_uppercase() && !following.ends_with('.')
+            opener() || labelled && first.is_uppercase() && !following.ends_with('.')
         }
+        Word::Letter => word.len() < before.len() && !plain_lower,
         // The number of a list item.
         Word::Plain if word.len() == before.len() && word.parse::<u8>().is_ok() => false,
         Word::Plain => !plain_lower,
+    }
+}
+
+/// Whether a word in small letters is a panel's label (`b)`, `c-e:`), a short key of a legend
+/// (`onl,`), or a name with a one-letter prefix (`c-myc`).
+fn is_label(word: &str) -> bool {
+    match word.as_bytes() {
+        [_, b'-' | b')' | b':' | b',', ..] | [_, b'.'] => true,
+        [_, _, b',' | b':'] | [_, _, _, b','] => {
+            !matches!(word, "ie," | "eg," | "and," | "or," | "but," | "etc,")
+        }
+        _ => false,
     }
 }
 
@@ -122,6 +169,8 @@ enum Word {
     Abbreviation,
     /// One capital: a person's initial, a genus, or a label as in `hepatitis C.`.
     Initial,
+    /// One small letter: a unit, or the label of a figure's panel.
+    Letter,
     Plain,
 }
 
@@ -135,9 +184,12 @@ fn classify(word: &str) -> Word {
         | "sp" | "spp" | "ssp" | "subsp" | "var" | "cv" | "pv" | "nov" | "resp" | "wt" | "mol"
         | "cat" | "Cat" | "Chr" | "chr" | "Dept" | "Univ" | "Natl" | "Acad" | "Sci" | "Proc"
         | "Biol" | "Chem" | "Biochem" | "Biophys" | "Mol" | "Med" | "Res" | "Am" | "Clin"
-        | "Exp" | "Physiol" | "Ph.D" | "Acc" | "acc" | "v" => Word::Abbreviation,
+        | "Exp" | "Physiol" | "Ph" | "str" | "Mm" | "Hs" | "Acc" | "acc" | "v" => {
+            Word::Abbreviation
+        }
         _ => match word.as_bytes() {
             [b'A'..=b'Z'] => Word::Initial,
+            [b'a'..=b'z'] => Word::Letter,
             [.., b'.', last] | [.., b'.', b'-', last] if last.is_ascii_alphabetic() => {
                 if word.contains(|c: char| c.is_ascii_digit()) {
                     Word::Plain
@@ -180,6 +232,8 @@ mod tests {
             "Mice got 0.5 mg i.p. twice, as in Roe et al. (2003). |Most lived.",
             "A heading\r\n\r\n|A wrapped\nline of cells.|Then more.",
             "1. Rats were fed. |2. They grew.",
+            "Materials and Methods |The mice came from The Jackson Laboratory.",
+            "It is known.[3,4] |(b) Cysts in the cortex. |c-myc was high.",
         ] {
             let text = marked.replace('|', "");
             let found: Vec<_> = sentences(&text).map(|span| &text[span]).collect();
