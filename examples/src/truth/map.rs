@@ -52,13 +52,13 @@ impl Rows {
     pub fn map_to(&self, library: &Library, kinds: &[Kind]) -> Mapped {
         let mut known = HashMap::new();
         // The error tells whether some name was ambiguous.
-        let mut resolve = |kinds: &[Kind], names| -> Result<u32, bool> {
+        let mut first_known = |kinds: &[Kind], names| -> Result<u32, bool> {
             let names: &[String] = names;
             let mut ambiguous = false;
             for (&kind, name) in
                 kinds.iter().flat_map(|kind| names.iter().map(move |name| (kind, name)))
             {
-                match known.entry((kind, name)).or_insert_with(|| library.resolve(kind, name)) {
+                match known.entry((kind, name)).or_insert_with(|| resolve(library, kind, name)) {
                     Resolution::One(concept) => return Ok(*concept),
                     Resolution::Ambiguous(_) => ambiguous = true,
                     Resolution::Unknown => {}
@@ -68,8 +68,9 @@ impl Rows {
         };
         let mut mapped = Mapped { filtered: self.filtered.clone(), ..Mapped::default() };
         for row in &self.rows {
-            let disease = self.has_diseases.then(|| resolve(kinds, &row.disease[..])).transpose();
-            let reason = match (resolve(&[Kind::Gene], &row.gene[..]), disease) {
+            let disease =
+                self.has_diseases.then(|| first_known(kinds, &row.disease[..])).transpose();
+            let reason = match (first_known(&[Kind::Gene], &row.gene[..]), disease) {
                 (Ok(gene), Ok(disease)) => {
                     mapped.links.push(Link {
                         gene,
@@ -94,6 +95,16 @@ impl Rows {
         }
         mapped
     }
+}
+
+/// An id that a disease shares with its own subtypes means the disease.
+fn resolve(library: &Library, kind: Kind, name: &str) -> Resolution {
+    let resolution = library.resolve(kind, name);
+    let Resolution::Ambiguous(candidates) = &resolution else { return resolution };
+    let lineages: Vec<_> =
+        candidates.iter().map(|&c| (c, library.ancestors(c, usize::MAX))).collect();
+    let covers = |top: &&u32| lineages.iter().all(|(c, above)| c == *top || above.contains(top));
+    candidates.iter().find(covers).copied().map_or(resolution, Resolution::One)
 }
 
 /// Whether a symbol looks like `9-Sep`, which SEPT9 becomes in Excel.
