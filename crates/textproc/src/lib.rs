@@ -1,4 +1,4 @@
-//! Readers, sentences, tokens, phrases and syntax for biomedical text.
+#![doc = include_str!("../README.md")]
 
 mod date;
 mod document;

@@ -8,6 +8,7 @@ mod lines;
 mod open;
 mod options;
 mod records;
+mod row;
 mod table;
 mod zip;
 
@@ -17,4 +18,5 @@ pub use files::files;
 pub use open::{Peeked, head, open};
 pub use options::Options;
 pub use records::{Records, records};
-pub use table::{Row, Table, table, table_from};
+pub use row::Row;
+pub use table::{Table, table, table_from};

@@ -52,7 +52,10 @@ fn table_header(input: &Peeked, columns: &Columns) -> Option<Header> {
         .or_else(|| {
             let nearest = header::nearest(input.head(), &names.each_ref().map(Vec::as_slice))?;
             let name = input.name.to_lowercase();
-            let words = nearest.names.iter().all(|name| name.split(' ').count() <= 2);
+            let words = nearest
+                .names
+                .iter()
+                .all(|name| name.split(' ').count() <= 2 && !name.ends_with('.'));
             let tabular = *columns != Columns::default()
                 || name.split('.').skip(1).any(|extension| matches!(extension, "csv" | "tsv"))
                 || nearest.names.len() > 1

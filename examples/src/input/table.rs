@@ -9,7 +9,7 @@ use textproc::read::MAX_RECORD_BYTES;
 
 use super::header::{self, Header};
 use super::lines::LineFeeds;
-use super::{Fault, Peeked};
+use super::{Fault, Peeked, Row};
 
 /// Opens a table. Each of `wanted` lists the names that one required column may have.
 ///
@@ -197,6 +197,18 @@ impl<'a> Table<'a> {
                 self.cells = self.cells.iter().filter(|cell| !cell.is_empty()).collect();
             }
             if self.strays && self.cells.as_slice().contains('"') {
+                let open = self
+                    .cells
+                    .iter()
+                    .next_back()
+                    .is_some_and(|c| c.starts_with('"') && c.matches('"').count() == 1);
+                if open && self.cells.len() < self.header.names.len() {
+                    return fault(
+                        line,
+                        "a cell runs on to the next line, which this format does not allow",
+                        false,
+                    );
+                }
                 self.cells = self.cells.iter().map(unquoted).collect();
             }
             if !self.is_data() {
@@ -242,7 +254,10 @@ impl<'a> Table<'a> {
             return true;
         }
         let rest_blank = || self.cells.iter().skip(1).all(|cell| cell.trim().is_empty());
-        let comment = first.starts_with("# ") || first.starts_with('#') && rest_blank();
+        let comment = first.starts_with("```")
+            || first == "#"
+            || first.starts_with("# ")
+            || first.starts_with('#') && rest_blank();
         let names = self.header.names.iter().map(String::as_str);
         let cells = self.cells.iter().map(|cell| cell.trim_start_matches(['\u{feff}', '#']).trim());
         !(comment || first.trim().is_empty() && rest_blank() || cells.eq(names))
@@ -254,38 +269,6 @@ fn unquoted(cell: &str) -> String {
     match cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')) {
         Some(inner) if !inner.replace("\"\"", "").contains('"') => inner.replace("\"\"", "\""),
         _ => cell.to_owned(),
-    }
-}
-
-/// One row of a [`Table`].
-#[derive(Clone, Copy)]
-pub struct Row<'a> {
-    file: &'a str,
-    cells: &'a csv::StringRecord,
-    line: u64,
-}
-
-impl<'a> Row<'a> {
-    /// A cell without the white space around it. It is empty if the row or the table lacks it.
-    #[inline]
-    pub fn get(&self, column: impl Into<Option<usize>>) -> &'a str {
-        column.into().and_then(|column| self.cells.get(column)).unwrap_or_default().trim()
-    }
-
-    /// Every cell.
-    pub fn cells(&self) -> impl Iterator<Item = &'a str> + use<'a> {
-        self.cells.iter().map(str::trim)
-    }
-
-    /// The line on which the row starts, from 1.
-    pub fn line(&self) -> u64 {
-        self.line
-    }
-
-    /// An error about this row, shown as `file:line: cause`.
-    pub fn error(&self, cause: impl Display) -> anyhow::Error {
-        let (file, cause) = (self.file.to_owned(), cause.to_string());
-        Fault { file, line: self.line, cause, skippable: true }.into()
     }
 }
 

@@ -5,7 +5,8 @@ use textproc::Date;
 
 use crate::input::Row;
 
-pub(super) fn is_missing(cell: &str) -> bool {
+/// Whether a cell stands for no value.
+pub fn is_missing(cell: &str) -> bool {
     textproc::read::is_missing(cell) || matches!(cell, "\\N" | "NR" | ".")
 }
 
@@ -28,7 +29,7 @@ pub(super) fn value(row: Row, column: Option<usize>, delimiter: u8) -> Result<Op
     }
 }
 
-pub(super) const NOT_A_NUMBER: &str = "is not a number";
+const NOT_A_NUMBER: &str = "is not a number";
 
 /// Reads a number with a decimal point or comma, and perhaps separators of thousands.
 pub(super) fn number(text: &str, delimiter: u8) -> Result<f64, &'static str> {
@@ -69,7 +70,7 @@ fn is_grouped(text: &str, mark: char) -> bool {
 }
 
 /// The PMID in `7`, `PMID:7` or `pubmed/7`.
-pub(super) fn pmid(text: &str) -> Option<u32> {
+pub fn pmid(text: &str) -> Option<u32> {
     whole(text.strip_prefix("PMID:").or(text.strip_prefix("pubmed/")).unwrap_or(text)).parse().ok()
 }
 

@@ -14,6 +14,12 @@ const CITED: &[&str] =
 /// Opens a table of citing and cited PMIDs. Two columns of numbers need no header, and the cited
 /// cell may be a list, as in iCite's metadata.
 pub fn citations(path: &Path) -> Result<Citations> {
+    let (table, citing, cited) = edge_table(path)?;
+    Ok(Citations { table, citing, cited, pending: Vec::new(), skipped: 0 })
+}
+
+/// Opens a table of edges with ids of any kind, and finds its citing and cited columns.
+pub fn edge_table(path: &Path) -> Result<(Table<'static>, usize, usize)> {
     let input = Peeked::open(path)?;
     let first = input
         .head()
@@ -31,7 +37,7 @@ pub fn citations(path: &Path) -> Result<Citations> {
         _ => input.table(&[CITING, CITED])?,
     };
     let (citing, cited) = (table.require(CITING)?, table.require(CITED)?);
-    Ok(Citations { table, citing, cited, pending: Vec::new(), skipped: 0 })
+    Ok((table, citing, cited))
 }
 
 /// The iterator of [`citations`]: the citing PMID, then the cited.

@@ -104,8 +104,10 @@ pub(super) fn read(input: Peeked, sink: &mut Sink) -> Result<()> {
         // A column that was only guessed from its name may turn out to hold grades, not numbers.
         if !numeric && !cell::is_missing(row.get(value)) {
             numeric = true;
-            value =
-                value.filter(|&at| cell::number(row.get(at), delimiter) != Err(cell::NOT_A_NUMBER));
+            let is_grade = |text: &str| {
+                text.chars().all(|c| c.is_alphabetic() || c == ' ') && text.parse::<f64>().is_err()
+            };
+            value = value.filter(|&at| !is_grade(row.get(at)));
         }
         let names = |columns: &[usize]| {
             columns.iter().map(|&at| cell::whole(row.get(at)).to_owned()).collect()

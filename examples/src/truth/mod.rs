@@ -16,7 +16,8 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::Path;
 
 use anyhow::Result;
-pub use citations::{Citations, citations};
+pub use cell::{is_missing, pmid};
+pub use citations::{Citations, citations, edge_table};
 pub use map::{Link, Mapped, Unmapped};
 pub use options::Options;
 

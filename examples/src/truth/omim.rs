@@ -34,14 +34,13 @@ pub(super) fn read_gene_map(table: &mut Table, sink: &mut Sink) -> Result<()> {
         if rest.is_empty() {
             sink.leave_out("no phenotype");
         }
-        while !rest.is_empty() {
-            let (phenotype, after) =
-                split_at_key(rest).or(rest.split_once(';')).unwrap_or((rest, ""));
+        while let Some((phenotype, after)) = split_at_key(rest) {
             push(sink, row.line(), &gene, phenotype);
             // The modes of inheritance come before the next phenotype.
-            let keyed = phenotype.len() + 1 + after.len() < rest.len();
-            rest = if keyed { after.split_once(';').map_or("", |(_, next)| next) } else { after }
-                .trim();
+            rest = after.split_once(';').map_or("", |(_, next)| next);
+        }
+        for phenotype in rest.split(';').filter(|phenotype| !phenotype.trim().is_empty()) {
+            push(sink, row.line(), &gene, phenotype);
         }
         Ok(())
     })

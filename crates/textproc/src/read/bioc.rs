@@ -24,7 +24,7 @@ trait Node: Copy {
 
     fn number(self, name: &str) -> Result<usize, String> {
         let text = self.field(name);
-        let number = text.trim().parse::<u32>();
+        let number = text.trim().trim_end_matches(".0").parse::<u32>();
         number
             .map(|n| n as usize)
             .map_err(|_| format!("the {name} {} is not a number", quoted(&text)))

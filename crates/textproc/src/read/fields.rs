@@ -1,12 +1,10 @@
-//! Documents from named fields: JSON objects, and the rows of a table.
+//! Which column or JSON key holds which part of a document.
 
 use serde::{Deserialize, Serialize};
-use serde_json::Value;
 
-use super::{pmid, quoted};
-use crate::{Date, Document};
+use super::{Layout, quoted};
 
-/// A part of a [`Document`] that a column can hold.
+/// A part of a [`Document`](crate::Document) that a column can hold.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Field {
@@ -173,135 +171,10 @@ impl Columns {
                 "title, abstract or text column; name the one that holds the text".into(),
             );
         }
-        Ok(Layout { columns })
+        let first_id = columns[Field::Id as usize].first();
+        let pmids = first_id.is_some_and(|&at| {
+            ["pmid", "pubmed_id"].iter().any(|name| same_name(header[at], name))
+        });
+        Ok(Layout { columns, pmids })
     }
-}
-
-/// Where each field lies in a row. Of several columns, the best that is not empty is taken.
-#[derive(Clone, Debug)]
-pub struct Layout {
-    columns: [Vec<usize>; Field::ALL.len()],
-}
-
-impl Layout {
-    /// The document in a table's row on `line`. Its id is empty if the row has none.
-    pub fn document(&self, row: &[&str], line: u64) -> Result<Document, crate::Error> {
-        self.build(&mut row.iter().map(|&cell| cell.into()).collect::<Vec<_>>())
-            .map_err(|cause| crate::Error::BadRecord { line, cause })
-    }
-
-    pub(super) fn build(&self, row: &mut [Value]) -> Result<Document, String> {
-        let has = |field: Field| !self.columns[field as usize].is_empty();
-        let mut take = |field: Field| {
-            let mut columns = self.columns[field as usize].iter();
-            let at = columns.find(|&&at| row.get(at).is_some_and(|value| !is_absent(value)));
-            at.map_or(Value::Null, |&at| row[at].take())
-        };
-        let mut document = Document::new(id(text(take(Field::Id))?)?);
-        let bare = has(Field::Citation) && !has(Field::Text) && !has(Field::Body);
-        document.version = text(take(Field::Version))?.parse().unwrap_or(u32::from(!bare));
-        document.title = text(take(Field::Title))?;
-        document.abstract_text = text(take(Field::Text))?;
-        document.sections = sections(take(Field::Body))?;
-        document.journal = name(take(Field::Journal))?;
-        if bare {
-            super::citation::apply(&text(take(Field::Citation))?, &mut document);
-        }
-        document.issue_date = document.issue_date.or(date(take(Field::Date))?);
-        document.online_date = document.online_date.or(date(take(Field::OnlineDate))?);
-        document.authors = match take(Field::Authors) {
-            Value::String(list) if bare => super::citation::pubmed_authors(&list),
-            other => authors(other)?,
-        };
-        // References to anything but PubMed cannot join the citation graph.
-        document.references = match take(Field::References) {
-            Value::Array(items) => {
-                items.into_iter().filter_map(|v| pmid(&text(v).ok()?).ok()).collect()
-            }
-            other => {
-                let list = text(other)?;
-                let items = list.split([' ', ',', ';', '|', '[', ']']).filter(|s| !s.is_empty());
-                items.map(pmid).collect::<Result<_, _>>().unwrap_or_default()
-            }
-        };
-        document.retracted = flag(take(Field::Retracted))?;
-        document.retraction_notice = flag(take(Field::RetractionNotice))?;
-        Ok(document)
-    }
-}
-
-/// Whether a cell is empty, or holds what R, pandas, SQL or a spreadsheet writes for no value.
-pub fn is_missing(cell: &str) -> bool {
-    matches!(
-        cell.trim(),
-        "" | "-" | "NA" | "N/A" | "n/a" | "#N/A" | "NaN" | "nan" | "NULL" | "null" | "None"
-    )
-}
-
-fn is_absent(value: &Value) -> bool {
-    value.as_str().map_or(value.is_null(), is_missing)
-}
-
-fn text(value: Value) -> Result<String, String> {
-    match value {
-        Value::Null => Ok(String::new()),
-        Value::String(text) if text.trim().len() == text.len() => Ok(text),
-        Value::String(text) => Ok(text.trim().to_owned()),
-        Value::Array(parts) => {
-            Ok(parts.into_iter().map(text).collect::<Result<Vec<_>, _>>()?.join(" "))
-        }
-        Value::Object(_) => Err(format!("expected text, found {}", quoted(&value.to_string()))),
-        scalar => Ok(scalar.to_string()),
-    }
-}
-
-/// Undoes what data frames do to a numeric id, and refuses one that a spreadsheet has rounded.
-fn id(text: String) -> Result<String, String> {
-    if text.contains("E+") && text.replace(',', ".").parse::<f64>().is_ok() {
-        return Err(format!(
-            "the id {} has been rounded; format its column as text",
-            quoted(&text)
-        ));
-    }
-    let number = text.strip_prefix("PMID:").or(text.strip_suffix(".0")).and_then(|n| pmid(n).ok());
-    Ok(number.map_or(text, |number| number.to_string()))
-}
-
-/// A name given as text, or as an object with a `name`.
-fn name(mut value: Value) -> Result<String, String> {
-    text(value.get_mut("name").map(Value::take).unwrap_or(value))
-}
-
-fn date(value: Value) -> Result<Option<Date>, String> {
-    match text(value)?.as_str() {
-        "" | "0" | "n.d." => Ok(None),
-        text => match Date::parse(text) {
-            None => Err(format!("the date {} has no four-digit year", quoted(text))),
-            date => Ok(date),
-        },
-    }
-}
-
-fn flag(value: Value) -> Result<bool, String> {
-    match text(value)?.to_lowercase().as_str() {
-        "" | "false" | "no" | "n" | "0" => Ok(false),
-        "true" | "yes" | "y" | "1" => Ok(true),
-        other => Err(format!("expected true or false, found {}", quoted(other))),
-    }
-}
-
-fn authors(value: Value) -> Result<Vec<String>, String> {
-    match value {
-        Value::Array(names) => names.into_iter().map(name).collect(),
-        other => Ok(super::citation::authors(&name(other)?)),
-    }
-}
-
-fn sections(value: Value) -> Result<Vec<crate::Section>, String> {
-    if value.get(0).is_some_and(Value::is_object) {
-        return serde_json::from_value(value).map_err(|error| format!("in the sections: {error}"));
-    }
-    let paragraphs = vec![text(value)?];
-    let section = crate::Section { heading: String::new(), paragraphs };
-    Ok(Some(section).filter(|section| !section.paragraphs[0].is_empty()).into_iter().collect())
 }

@@ -34,13 +34,18 @@ impl Format {
         if head.strip_prefix('<').is_some_and(|rest| rest.starts_with(is_markup_start)) {
             Self::Xml
         } else if head.starts_with('{') {
-            let lined = first.ends_with('}') || second.starts_with('{') && !first.ends_with('[');
+            // A line too long to see the end of may hold a whole collection.
+            let whole = first.len() < 32 << 10 || !second.is_empty();
+            let lined =
+                whole && first.ends_with('}') || second.starts_with('{') && !first.ends_with('[');
             if lined { Self::JsonLines } else { Self::Json }
-        } else if opens('[', &['{', ']']) {
+        } else if opens('[', &['{', ']']) || is_remark(first) && second.starts_with(['{', '[']) {
             Self::Json
         } else if any_line(|line| super::pubtator::passage(line).is_some()) {
             Self::PubTator
-        } else if any_line(|line| line.trim_start().starts_with("PMID- ")) {
+        } else if any_line(|line| {
+            line.trim_start().starts_with("PMID- ") || line.starts_with("TY  - ")
+        }) {
             Self::Medline
         } else if head.lines().any(super::abstracts::is_pmid_line) {
             Self::AbstractText
@@ -48,6 +53,11 @@ impl Format {
             Self::Text
         }
     }
+}
+
+/// A comment or code fence above JSON, which is then refused as JSON and not read as prose.
+fn is_remark(line: &str) -> bool {
+    ["```", "//", "/*", "#"].iter().any(|start| line.starts_with(start))
 }
 
 fn is_markup_start(c: char) -> bool {

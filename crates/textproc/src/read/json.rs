@@ -4,13 +4,15 @@ use std::io::BufRead;
 
 use serde_json::{Map, Value};
 
-use super::fields::Layout;
 use super::source::{Source, utf8};
-use super::{Columns, Format, MAX_DEPTH, Parser, bioc, trials};
+use super::{Columns, Format, Layout, MAX_DEPTH, Parser, bioc, trials};
 use crate::{Document, Error, Record};
 
 /// Keys under which a top-level object lists its records.
 const LISTS: [&str; 5] = ["documents", "studies", "PubTator3", "collection", "records"];
+
+/// Bounds the memory of a record made of tiny values.
+const MAX_VALUES: usize = 1_000_000;
 
 pub(super) struct Records<'a> {
     source: Source<'a>,
@@ -135,6 +137,13 @@ impl<'a> Records<'a> {
             self.line = line;
         } else if !self.scan()? {
             return Ok(None);
+        }
+        if self.buffer.len() > MAX_VALUES
+            && memchr::memchr3_iter(b',', b'{', b'[', &self.buffer).count() > MAX_VALUES
+        {
+            let cause =
+                format!("a record has more than the limit of {MAX_VALUES} commas and brackets");
+            return Err(Error::BadRecord { line: self.line, cause });
         }
         serde_json::from_str(utf8(&self.buffer, self.line)?.trim_end()).map(Some).map_err(|error| {
             let message = error.to_string();

@@ -47,6 +47,9 @@ fn document(fields: Vec<(&str, String)>) -> Result<Document, String> {
         let value = |tag: &&str| fields.iter().find(|(t, value)| t == tag && !value.is_empty());
         tags.iter().find_map(value).map_or("", |(_, value)| value.as_str())
     };
+    if !first(&["TY"]).is_empty() {
+        return Err("this is RIS, which is not read; export as MEDLINE or CSV".to_owned());
+    }
     if first(&["PMID"]).is_empty() {
         return Err("the record has no PMID line".to_owned());
     }

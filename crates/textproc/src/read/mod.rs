@@ -10,6 +10,7 @@ mod fields;
 mod format;
 mod jats;
 mod json;
+mod layout;
 mod medline;
 mod pubmed;
 mod pubtator;
@@ -22,8 +23,9 @@ mod xml;
 
 use std::io::BufRead;
 
-pub use fields::{Columns, Field, Layout, is_missing, same_name};
+pub use fields::{Columns, Field, same_name};
 pub use format::Format;
+pub use layout::{Layout, is_missing};
 use serde::{Deserialize, Serialize};
 use source::Source;
 pub use text::TextUnit;

@@ -32,16 +32,22 @@ impl Parser for Records<'_> {
     }
 }
 
+/// Spaces after the title count towards the offsets, unless an editor added them later.
 fn document(block: &str, first: u64) -> Result<Document, Error> {
+    parse(block, first, |text| text)
+        .or_else(|error| parse(block, first, str::trim_end).map_err(|_| error))
+}
+
+fn parse(block: &str, first: u64, tidy: fn(&str) -> &str) -> Result<Document, Error> {
     let lines = block.lines().zip(first..);
     let mut lines = lines.filter(|(line, _)| !line.trim().is_empty()).peekable();
     let Some((id, "t", title)) = lines.next().and_then(|(line, _)| passage(line)) else {
         return Err(Error::BadRecord { line: first, cause: "expected `ID|t|title`".to_owned() });
     };
-    let mut document = Document { title: title.to_owned(), ..Document::new(id) };
+    let mut document = Document { title: tidy(title).to_owned(), ..Document::new(id) };
     if let Some((.., text)) = lines.peek().and_then(|(line, _)| passage(line)).filter(|p| p.0 == id)
     {
-        text.clone_into(&mut document.abstract_text);
+        tidy(text).clone_into(&mut document.abstract_text);
         lines.next();
     }
     let text = document.text();

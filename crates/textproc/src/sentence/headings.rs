@@ -32,7 +32,8 @@ pub(super) fn find(
         let last = &bytes[std::mem::replace(&mut start, space + 1)..space];
         let (Some(opening), Some(closing)) = (last.first(), last.last()) else { continue };
         if words == 0 {
-            first = last;
+            // Cut, since it is hashed again at every place.
+            first = &last[..last.len().min(256)];
         }
         words += 1;
         long += u64::from(last.len() > 3);
