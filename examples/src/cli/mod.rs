@@ -27,6 +27,7 @@ mod annotate;
 mod build;
 mod compare;
 mod demo;
+mod embed;
 mod pair;
 mod parse;
 mod rank;
@@ -52,6 +53,7 @@ commands! {
     Stage => stage,
     Read => read,
     Annotate => annotate,
+    Embed => embed,
     Train => train,
     Truth => truth,
 }

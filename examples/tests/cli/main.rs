@@ -3,6 +3,7 @@
 mod build;
 mod fixtures;
 mod queries;
+mod embed;
 mod support;
 mod syntax;
 mod updates;
