@@ -4,6 +4,8 @@ pub mod annotate;
 pub mod build;
 pub mod cli;
 pub mod demo;
+pub mod fetch;
+pub mod http;
 pub mod input;
 pub mod library;
 pub mod output;

@@ -31,6 +31,7 @@ mod embed;
 mod pair;
 mod parse;
 mod rank;
+mod fetch;
 mod read;
 mod score;
 mod shared;
@@ -51,6 +52,7 @@ commands! {
     Compare => compare,
     Verify => verify,
     Stage => stage,
+    Fetch => fetch,
     Read => read,
     Annotate => annotate,
     Embed => embed,
