@@ -1,15 +1,14 @@
 //! Tests that compose the crates, mostly by running the `litmine` command as a user would.
 
 mod build;
-mod fixtures;
-mod queries;
 mod embed;
-mod support;
-mod syntax;
-mod updates;
 mod fetch;
+mod fixtures;
 mod mock;
+mod queries;
 mod read;
 mod support;
+mod syntax;
 mod truth;
+mod updates;
 mod workspace;
