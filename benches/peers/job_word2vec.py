@@ -80,8 +80,9 @@ def quality(setup: Setup, ours: Path, theirs: Path) -> str:
 
 def check_files(setup: Setup, source: Path) -> None:
     """Fail unless each side reads exactly what the other wrote, in each format."""
-    vectors = KeyedVectors.load_word2vec_format(str(source), binary=True, limit=2000)
-    vectors.add_vectors(["β\u00a0cell"], np.full((1, vectors.vector_size), 1e-9))
+    trained = KeyedVectors.load_word2vec_format(str(source), binary=True, limit=2000)
+    vectors = KeyedVectors(trained.vector_size)
+    vectors.add_vectors(["β\u00a0cell", *trained.index_to_key[1:]], trained.vectors)
     theirs, ours = setup.scratch / "from-gensim", setup.scratch / "to-gensim"
     for form in ["binary", "text"]:
         vectors.save_word2vec_format(str(theirs), binary=form == "binary")
