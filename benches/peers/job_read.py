@@ -64,11 +64,6 @@ def parse_medline(path: Path) -> Records:
         }
 
 
-def parse_jats(folder: Path) -> Records:
-    records = (pubmed_parser.parse_pubmed_xml(str(path)) for path in sorted(folder.iterdir()))
-    return {record["pmid"]: {"title": record["full_title"]} for record in records}
-
-
 def run(setup: Setup) -> Iterator[Row]:
     formats = setup.data / "formats"
     baseline = formats / "pubmed-baseline/pubmed20n0014.xml.gz"
@@ -79,7 +74,6 @@ def run(setup: Setup) -> Iterator[Row]:
         ("Read a PubMed baseline file", baseline, "pubmed_parser", parse_baseline, 1),
         ("Read a PubMed baseline file", baseline, "lxml iterparse", iterparse, 3),
         ("Read MEDLINE text", medline, "Biopython", parse_medline, 3),
-        ("Read 12 JATS articles", formats / "pmc-jats", "pubmed_parser", parse_jats, 3),
     ]:
         command: list[str | Path] = [setup.binaries / "litmine", "read", "--threads=1", path]
         seconds, memory = min(measure(*command) for _ in range(5))
