@@ -1,7 +1,6 @@
 """What every side-by-side job shares: paths, timing, and the row that it reports."""
 
 import json
-import os
 import subprocess
 import time
 from collections.abc import Callable
@@ -60,7 +59,7 @@ def measure(*command: str | Path) -> tuple[float, float]:
     start = time.perf_counter()
     # GNU time forks from a small process; a child of this one would inherit our peak.
     done = subprocess.run(
-        ["/usr/bin/time", "-f", "%M", *map(os.fspath, command)],
+        ["/usr/bin/time", "-f", "%M", *command],
         stdout=subprocess.DEVNULL,
         stderr=subprocess.PIPE,
         text=True,

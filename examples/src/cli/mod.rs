@@ -26,6 +26,7 @@ macro_rules! commands {
 mod annotate;
 mod build;
 mod compare;
+mod completions;
 mod demo;
 mod embed;
 mod pair;
@@ -57,6 +58,7 @@ commands! {
     Annotate => annotate,
     Embed => embed,
     Train => train,
+    Completions => completions,
     Truth => truth,
 }
 
