@@ -69,7 +69,7 @@ def run(setup: Setup) -> Iterator[Row]:
     baseline = formats / "pubmed-baseline/pubmed20n0014.xml.gz"
     medline = setup.scratch / "medline.txt"
     exports = sorted((formats / "medline-text").iterdir())
-    medline.write_bytes(b"\n".join(path.read_bytes() for path in exports))
+    medline.write_bytes(b"\n".join(path.read_bytes() for path in exports) * 20)
     for job, path, peer, parse, runs in [
         ("Read a PubMed baseline file", baseline, "pubmed_parser", parse_baseline, 1),
         ("Read a PubMed baseline file", baseline, "lxml iterparse", iterparse, 3),

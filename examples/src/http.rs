@@ -61,6 +61,9 @@ pub struct Client {
 impl Client {
     /// A client that leaves `interval` between one reply and the next request.
     pub fn new(interval: Duration) -> Self {
+        // This fails only if a provider is installed already.
+        #[expect(deprecated, reason = "ring lacks only post-quantum key exchange")]
+        let _ = rustls::crypto::ring::default_provider().install_default();
         let config = ureq::Agent::config_builder()
             .http_status_as_error(false)
             .user_agent(concat!("litmine/", env!("CARGO_PKG_VERSION")))

@@ -316,3 +316,22 @@ fn a_proxy_in_the_environment_is_used() {
     assert!(ok && direct.requests("").is_empty(), "{printed}");
     assert_eq!(proxy.requests("hp.obo").len(), 1);
 }
+
+#[test]
+fn https_opens_with_a_tls_handshake() {
+    let listener = std::net::TcpListener::bind("127.0.0.1:0").unwrap();
+    let url = format!("https://{}", listener.local_addr().unwrap());
+    let (sender, first_bytes) = std::sync::mpsc::channel();
+    std::thread::spawn(move || {
+        for mut stream in listener.incoming().flatten() {
+            let mut first = [0];
+            _ = std::io::Read::read(&mut stream, &mut first);
+            _ = sender.send(first[0]);
+        }
+    });
+    let mut mock = Mock::start(|_, _| Reply::new(404, ""));
+    mock.url = url;
+    let (ok, printed) = fetch(&mock, tempfile::tempdir().unwrap().path(), &["hpo"]);
+    assert!(!ok && printed.contains("tried 6 times"), "{printed}");
+    assert_eq!(first_bytes.try_recv(), Ok(0x16));
+}

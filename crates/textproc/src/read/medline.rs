@@ -16,9 +16,16 @@ impl Parser for Records<'_> {
     fn next(&mut self) -> Result<Option<Record>, Error> {
         let Some((block, first)) = self.0.next()? else { return Ok(None) };
         let mut fields: Vec<(&str, String)> = Vec::new();
+        let mut in_unread = false;
         for (text, line) in block.trim_start().lines().zip(first..) {
             match (field(text), fields.last_mut()) {
-                (Some((tag, value)), _) => fields.push((tag, value.trim().to_owned())),
+                (Some((tag, value)), _) => {
+                    in_unread = is_unread(tag);
+                    if !in_unread {
+                        fields.push((tag, value.trim().to_owned()));
+                    }
+                }
+                (None, _) if in_unread && text.starts_with([' ', '\t']) => {}
                 (None, Some((_, value))) if text.starts_with([' ', '\t']) => {
                     push_squeezed(value, text)
                 }
@@ -33,6 +40,14 @@ impl Parser for Records<'_> {
         let document = document(fields).map_err(|cause| Error::BadRecord { line: first, cause })?;
         Ok(Some(Record::Document(document)))
     }
+}
+
+/// The commonest tags that no document needs.
+fn is_unread(tag: &str) -> bool {
+    matches!(
+        tag,
+        "MH" | "FAU" | "AD" | "PHST" | "OT" | "IS" | "AID" | "LID" | "GR" | "RN" | "COIS" | "SO"
+    )
 }
 
 /// The tag and value of a line such as `TI  - Title`.
