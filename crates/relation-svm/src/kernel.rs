@@ -54,7 +54,7 @@ pub struct Kernel {
 impl Default for Kernel {
     /// Every group, with the weights that did best in cross-validation on BioRED.
     fn default() -> Self {
-        Self { weights: [1.0, 1.0, 1.0, 1.0, 4.0, 1.0, 1.0, 1.0] }
+        Self { weights: [1.0, 3.0, 3.0, 1.0, 4.0, 1.0, 1.0, 1.0] }
     }
 }
 

@@ -40,7 +40,8 @@ impl Finding {
 pub struct Prediction {
     /// The decision.
     pub finding: Finding,
-    /// The calibrated probability of a link.
+    /// The calibrated probability of a link. For a denial or a question, it is how often such
+    /// sentences were labelled as links in training.
     pub probability: f32,
     /// The SVM's decision value.
     pub score: f32,
@@ -67,6 +68,13 @@ impl Linear {
     }
 }
 
+/// The probabilities of a link in sentences that the rules of stance decide.
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Rules {
+    pub(crate) denied: f32,
+    pub(crate) asked: f32,
+}
+
 /// A trained classifier, which threads can share.
 ///
 /// It holds one SVM for words alone and, if it was trained with trees, another that uses them.
@@ -74,7 +82,7 @@ impl Linear {
 pub struct Model {
     pub(crate) kernel: Kernel,
     pub(crate) threshold: f32,
-    pub(crate) stance: bool,
+    pub(crate) rules: Option<Rules>,
     pub(crate) scheme: Option<Scheme>,
     pub(crate) lexical: Linear,
     pub(crate) syntactic: Option<Linear>,
@@ -98,11 +106,11 @@ impl Model {
             linear.bias + if candidate.context.is_none() { linear.usual_context } else { 0.0 };
         let score = entries.iter().fold(base, |sum, entry| sum + linear.contribution(entry));
         let probability = linear.platt.probability(score.into()) as f32;
-        let finding = match candidate.stance {
-            Stance::Denied if self.stance => Finding::Negative,
-            Stance::Asked if self.stance => Finding::None,
-            _ if probability >= self.threshold => Finding::Association,
-            _ => Finding::None,
+        let (finding, probability) = match (candidate.stance, self.rules) {
+            (Stance::Denied, Some(rules)) => (Finding::Negative, rules.denied),
+            (Stance::Asked, Some(rules)) => (Finding::None, rules.asked),
+            _ if probability >= self.threshold => (Finding::Association, probability),
+            _ => (Finding::None, probability),
         };
         Prediction { finding, probability, score }
     }

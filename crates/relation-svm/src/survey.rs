@@ -4,7 +4,8 @@ use std::ops::{AddAssign, Range};
 use serde::{Deserialize, Serialize};
 
 use crate::context::{self, Context};
-use crate::{Candidate, Error, Role, Sentence};
+use crate::stance::Cue;
+use crate::{Candidate, Error, Role, Sentence, Stance};
 
 /// With fewer sentences, as in a bare title, prominence means nothing.
 const FEWEST_SENTENCES_FOR_CONTEXT: usize = 4;
@@ -59,6 +60,7 @@ pub struct Survey {
     pairs: Vec<Pair>,
     contexts: Vec<Context>,
     capped: Capped,
+    sentences: usize,
 }
 
 impl Survey {
@@ -90,7 +92,7 @@ impl Survey {
         } else {
             context::of(sentences, order.iter().map(|&index| &mentions[index]), &pairs)
         };
-        Ok(Self { pairs, contexts, capped })
+        Ok(Self { pairs, contexts, capped, sentences })
     }
 
     /// Every pair, in order of sentence, gene and disease. Only their sentences need parsing.
@@ -114,7 +116,33 @@ impl Survey {
             let context = self.contexts.get::<usize>(index).copied();
             Ok(Candidate { context, ..sentence.candidate(gene, disease)? })
         };
-        self.pairs.iter().enumerate().map(candidate).collect()
+        let mut candidates: Vec<_> =
+            self.pairs.iter().enumerate().map(candidate).collect::<Result<_, _>>()?;
+        self.withdraw_background(&mut candidates);
+        Ok(candidates)
+    }
+
+    /// A study that ends by denying a link often opens with earlier reports of it. If the last word
+    /// on a pair is a denial, and no result or title claims it, those openings are not evidence.
+    fn withdraw_background(&self, candidates: &mut [Candidate<'_>]) {
+        // Whether the latest sentence on the pair denies it, and whether any claims it.
+        let mut verdicts: BTreeMap<(u32, u32), (bool, bool)> = BTreeMap::new();
+        for (pair, candidate) in self.pairs.iter().zip(&*candidates) {
+            let has = |cue| candidate.sentence.words.iter().any(|word| word.cue == cue);
+            let is_own = match pair.sentence {
+                0 => has(Cue::Link),
+                sentence => 3 * (sentence - 1) >= self.sentences - 1,
+            };
+            let (denied, claimed) = verdicts.entry((pair.gene, pair.disease)).or_default();
+            *denied = candidate.stance == Stance::Denied;
+            *claimed |= is_own && candidate.stance == Stance::Stated;
+        }
+        for (pair, candidate) in self.pairs.iter().zip(candidates) {
+            let withdrawn = verdicts[&(pair.gene, pair.disease)] == (true, false);
+            if withdrawn && candidate.stance == Stance::Stated {
+                candidate.stance = Stance::Asked;
+            }
+        }
     }
 }
 

@@ -4,7 +4,7 @@ use std::ops::{ControlFlow, Range};
 use serde::{Deserialize, Serialize};
 
 use crate::features::extract;
-use crate::model::Linear;
+use crate::model::{Linear, Rules};
 use crate::platt::Platt;
 use crate::svm::{self, ClassWeights, Columns, Hyperplane, Rows};
 use crate::{Candidate, Error, Group, Kernel, Model, Scheme, Stance};
@@ -22,6 +22,9 @@ pub struct Example<'a> {
     pub related: bool,
     /// Examples of one group, such as a document, are held out together.
     pub group: u64,
+    /// Whether the pair is of a kindred type, such as a drug and a disease. It then teaches the
+    /// SVM how links are worded, but plays no part in calibration.
+    pub auxiliary: bool,
 }
 
 /// The settings of training.
@@ -37,8 +40,8 @@ pub struct Params {
 impl Default for Params {
     /// The shipped model's settings.
     fn default() -> Self {
-        let svm = svm::Params::default().cost(0.1).class_weights(ClassWeights::Balanced);
-        Self { kernel: Kernel::default(), svm, threshold: 0.4, stance: true }
+        let svm = svm::Params::default().cost(0.06).class_weights(ClassWeights::Balanced);
+        Self { kernel: Kernel::default(), svm, threshold: 0.42, stance: true }
     }
 }
 
@@ -69,7 +72,7 @@ impl Params {
     }
 
     /// Whether a sentence that denies a pair or only asks about it ([`Stance`]) is never an
-    /// association, whatever its label or its score.
+    /// association, whatever its score. The SVM then learns from the other sentences alone.
     pub fn stance(self, stance: bool) -> Self {
         Self { stance, ..self }
     }
@@ -111,13 +114,16 @@ impl Model {
         let mut bags = Vec::new();
         for example in examples {
             Error::length("candidates in an example", example.candidates.len().min(1), 1)?;
-            let (stated, others): (Vec<Candidate<'_>>, _) =
-                example.candidates.iter().partition(|it| !stance || it.stance == Stance::Stated);
-            let parts = [(stated, example.related), (others, false)];
-            for (candidates, related) in parts.into_iter().filter(|part| !part.0.is_empty()) {
-                bags.push(Example { candidates, related, group: example.group });
+            let is_stated = |it: &&Candidate<'_>| !stance || it.stance == Stance::Stated;
+            let candidates: Vec<_> = example.candidates.iter().filter(is_stated).copied().collect();
+            if !candidates.is_empty() {
+                bags.push(Example { candidates, ..*example });
             }
         }
+        let rules = stance.then(|| Rules {
+            denied: rate(examples, Stance::Denied),
+            asked: rate(examples, Stance::Asked),
+        });
         let parsed = |bag: &&Example<'_>| bag.candidates.iter().all(|it| it.sentence.has_tree());
         let parsed: Vec<&Example<'_>> = bags.iter().filter(parsed).collect();
         let schemes = parsed.iter().filter_map(|bag| bag.candidates[0].sentence.scheme());
@@ -133,8 +139,17 @@ impl Model {
         let lexical = fit(&bags.iter().collect::<Vec<_>>(), false, checked, &mut step)?;
         let syntactic = (!parsed.is_empty()).then(|| fit(&parsed, true, checked, &mut step));
         let (scheme, syntactic) = (scheme.max_by_key(|&it| votes(it)), syntactic.transpose()?);
-        Ok(Self { kernel, threshold, stance, scheme, lexical, syntactic })
+        Ok(Self { kernel, threshold, rules, scheme, lexical, syntactic })
     }
+}
+
+/// The share that are related, of the examples whose sentences all take `stance`. It is smoothed
+/// towards 0, and never over a quarter, since a corpus may label denials as related.
+fn rate(examples: &[Example<'_>], stance: Stance) -> f32 {
+    let own = examples.iter().filter(|example| !example.auxiliary);
+    let chosen = own.filter(|example| example.candidates.iter().all(|it| it.stance == stance));
+    let related = chosen.clone().filter(|example| example.related).count();
+    ((related + 1) as f32 / (chosen.count() + 20) as f32).min(0.25)
 }
 
 /// A bag's rows: those of its sentences, and their mean.
@@ -142,6 +157,7 @@ struct Bag {
     sentences: Range<usize>,
     mean: Vec<(u32, f32)>,
     related: bool,
+    auxiliary: bool,
     fold: usize,
 }
 
@@ -151,11 +167,12 @@ fn fit(
     CheckedParams { params, svm }: &CheckedParams,
     step: &mut impl FnMut() -> Result<(), Error>,
 ) -> Result<Linear, Error> {
-    svm::both_classes(examples.iter().map(|example| example.related))?;
+    let own = || examples.iter().filter(|example| !example.auxiliary);
+    svm::both_classes(own().map(|example| example.related))?;
     let folds = deal(examples);
     let (mut columns, mut sentences) = (Columns::default(), Rows::new());
     let mut bags = Vec::new();
-    for &Example { candidates, related, group } in examples {
+    for &Example { candidates, related, group, auxiliary } in examples {
         let start = sentences.len();
         for candidate in candidates {
             sentences.push(columns.row(candidate, &params.kernel, tree))?;
@@ -166,6 +183,7 @@ fn fit(
             sentences: start..sentences.len(),
             mean,
             related: *related,
+            auxiliary: *auxiliary,
             fold: folds[group],
         });
     }
@@ -184,7 +202,7 @@ fn fit(
             Error::OneClass { .. } => Error::TooFewGroups,
             other => other,
         })?;
-        for bag in bags.iter().filter(|bag| bag.fold == fold) {
+        for bag in bags.iter().filter(|bag| bag.fold == fold && !bag.auxiliary) {
             let scores = bag.sentences.clone().map(|index| plane.score(sentences.row(index)));
             held_out.push((scores.fold(f32::MIN, f32::max).into(), bag.related));
         }
@@ -200,7 +218,7 @@ fn fit(
         let entries = extract::<()>(&example.candidates[0], &context, false);
         entries.iter().map(|entry| linear.contribution(entry)).sum::<f32>()
     };
-    linear.usual_context = examples.iter().map(share).sum::<f32>() / examples.len() as f32;
+    linear.usual_context = own().map(share).sum::<f32>() / own().count() as f32;
     Ok(linear)
 }
 

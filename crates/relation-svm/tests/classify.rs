@@ -4,7 +4,7 @@ use std::ops::ControlFlow;
 
 use relation_svm::{
     Candidate, Capped, Error, Example, Finding, Group, Kernel, Mention, Model, Params, Role,
-    Scheme, Sentence, Survey,
+    Scheme, Sentence, Stance, Survey,
 };
 
 /// A sentence written as `word/head/label`, with heads from 1.
@@ -114,6 +114,7 @@ fn train(count: usize, label: impl Fn(bool) -> bool) -> Result<Model, Error> {
         candidates: vec![sentences[index % 4].candidate(0, 3).unwrap()],
         related: label(VERBS[index % 4].1),
         group: index as u64,
+        auxiliary: false,
     };
     let (examples, params): (Vec<_>, _) = ((0..count).map(example).collect(), Params::default());
     if count == 40 && label(true) != label(false) {
@@ -200,4 +201,26 @@ fn a_survey_takes_the_closest_mentions_and_caps_lists() {
     assert_eq!(survey.capped(), Capped { sentences: 1, pairs: 300 });
     assert_eq!(Survey::new(3, &mentions, 300).unwrap().pairs().len(), 301);
     assert!(matches!(Survey::new(2, &mentions, 9), Err(Error::Index { what: "sentence", .. })));
+}
+
+#[test]
+fn background_is_withdrawn_when_the_study_ends_in_a_denial() {
+    let stances = |texts: [&'static str; 3]| {
+        let sentences = texts.map(|text| Sentence::new(text.split(' ')));
+        let places = [1, 5, 8];
+        let ends = [(Role::Gene, 0..1), (Role::Disease, 2..3)];
+        let mentions: Vec<_> = (places.iter())
+            .flat_map(|&sentence| {
+                ends.clone().map(|(role, span)| Mention { sentence, span, role, concepts: &[7] })
+            })
+            .collect();
+        let candidates = Survey::new(9, &mentions, 9).unwrap().candidates(|pair| {
+            let at = pair.gene_mention / 2;
+            (&sentences[at], 0, texts[at].matches(' ').count())
+        });
+        candidates.unwrap().iter().map(Candidate::stance).collect::<Vec<_>>()
+    };
+    let (claim, denial) = ("G causes D", "G does not cause D");
+    assert_eq!(stances([claim, denial, denial]), [Stance::Asked, Stance::Denied, Stance::Denied]);
+    assert_eq!(stances([claim, claim, denial]), [Stance::Stated, Stance::Stated, Stance::Denied]);
 }

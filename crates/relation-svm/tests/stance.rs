@@ -71,6 +71,9 @@ fn questions_are_found() {
             "Is G a risk factor for D ?",
             "We hypothesized that G protects against D .",
             "Little is known about G in D .",
+            "METHODS : We typed G in 80 patients with D .",
+            "G was stained in D sections .",
+            "G levels were determined in 80 patients with D .",
         ],
     );
 }
@@ -102,6 +105,9 @@ fn other_negations_and_questions_leave_a_statement_alone() {
             "G raises NO levels and the risk of D .",
             "G mutations were found in three unrelated patients with D .",
             "This study shows that G protects against D .",
+            "D is determined by G .",
+            "G was raised compared with controls in D .",
+            "METHODS AND RESULTS : G was raised in D .",
             "G is an independent risk factor for D .",
         ],
     );

@@ -8,7 +8,7 @@ use anyhow::{Context, Result, ensure};
 use assoc_eval::Confusion;
 use ner_dict::Kind;
 use relation_svm::{Example, Finding, Model, Role};
-use textproc::{Document, Vocabulary};
+use textproc::{Annotation, Document, Vocabulary};
 
 use super::parsed::Parser;
 use crate::annotate::imported;
@@ -20,31 +20,54 @@ const LABEL: &[&str] = &["label"];
 /// How BioBERT's files mark a pair.
 const MARKS: [(&str, Role); 2] = [("@GENE$", Role::Gene), ("@DISEASE$", Role::Disease)];
 
+/// The types that stand for the gene and the disease.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Type {
+    Own(Kind),
+    Chemical,
+}
+
+const OWN: [Type; 2] = [Type::Own(Kind::Gene), Type::Own(Kind::Disease)];
+/// Links of these types are worded much as those of genes and diseases are.
+const KINDRED: [[Type; 2]; 2] = [[Type::Chemical, OWN[1]], [OWN[0], Type::Chemical]];
+
+fn type_of(annotation: &Annotation) -> Option<Type> {
+    let is_chemical = matches!(&*annotation.kind.to_lowercase(), "chemical" | "chemicalentity");
+    imported::kind(annotation).map(Type::Own).or(is_chemical.then_some(Type::Chemical))
+}
+
 /// A document or a sentence, with its mentions and the pairs that are related.
 #[derive(Clone, Debug)]
 pub struct Labelled {
     /// The text.
     pub text: String,
-    /// The related genes and diseases, by their numbers in `ids`.
+    /// The related genes and diseases, numbered within the text.
     pub related: BTreeSet<(u32, u32)>,
-    /// The concepts' ids, as the file spells them.
-    pub ids: Vocabulary,
+    /// Whether a chemical stands for one of the two.
+    auxiliary: bool,
     sentences: Vec<Range<usize>>,
     mentions: Vec<(Range<usize>, Role, Vec<u32>)>,
 }
 
 /// Reads PubTator or BioC documents with relations, or a table with a `sentence` that holds
 /// `@GENE$` and `@DISEASE$`, and a `label` of 1 or 0.
-pub fn read(path: &Path) -> Result<Vec<Labelled>> {
+///
+/// With `chemicals`, each document is followed by copies for its chemical-disease and
+/// gene-chemical pairs.
+pub fn read(path: &Path, chemicals: bool) -> Result<Vec<Labelled>> {
     let file = Peeked::open(path)?;
     if file.has_columns(&[SENTENCE, LABEL]) {
         return read_sentences(file.table(&[SENTENCE, LABEL])?.with_stray_quotes());
     }
     let documents = input::documents(&[path.to_owned()], &input::Options::default())?;
-    let labelled: Vec<_> =
-        documents.map(|document| Ok(Labelled::document(&document?))).collect::<Result<_>>()?;
+    let mut labelled = Vec::new();
+    for document in documents {
+        let (document, kindred) = (document?, KINDRED.into_iter().filter(|_| chemicals));
+        labelled
+            .extend([OWN].into_iter().chain(kindred).map(|it| Labelled::document(&document, it)));
+    }
     ensure!(
-        labelled.iter().any(|document| !document.related.is_empty()),
+        labelled.iter().any(|text| !text.auxiliary && !text.related.is_empty()),
         "{}: it relates no gene to a disease; give PubTator or BioC with relations between the \
          ids of annotated mentions, or a table with the columns sentence and label",
         path.display()
@@ -69,26 +92,25 @@ fn read_sentences(mut table: Table<'_>) -> Result<Vec<Labelled>> {
 impl Labelled {
     /// A sentence that marks its pair with `@GENE$` and `@DISEASE$`.
     pub fn sentence(text: &str, related: bool) -> Result<Self> {
-        let (mut ids, mut mentions) = (Vocabulary::default(), Vec::new());
-        for (mark, role) in MARKS {
-            let id = ids.add(mark);
+        let mut mentions = Vec::new();
+        for (id, (mark, role)) in (0..).zip(MARKS) {
             text.find(mark).with_context(|| format!("the sentence has no {mark}"))?;
             let spans = text.match_indices(mark).map(|(start, _)| start..start + mark.len());
             mentions.extend(spans.map(|span| (span, role, vec![id])));
         }
         let related = related.then_some((0, 1)).into_iter().collect();
         let sentences = std::iter::once(0..text.len()).collect();
-        Ok(Self { text: text.to_owned(), related, ids, sentences, mentions })
+        Ok(Self { text: text.to_owned(), related, auxiliary: false, sentences, mentions })
     }
 
-    /// A document's genes and diseases, and its relations between them, of any type.
-    pub fn document(document: &Document) -> Self {
+    /// A document's mentions of two types, and its relations between them, of any kind.
+    fn document(document: &Document, types: [Type; 2]) -> Self {
         let (text, mut ids) = (document.text(), Vocabulary::default());
         let (mut mentions, mut roles) = (Vec::new(), BTreeSet::new());
         for annotation in &document.annotations {
-            let role = match imported::kind(annotation) {
-                Some(Kind::Gene) => Role::Gene,
-                Some(Kind::Disease) => Role::Disease,
+            let role = match type_of(annotation) {
+                Some(found) if found == types[0] => Role::Gene,
+                Some(found) if found == types[1] => Role::Disease,
                 _ => continue,
             };
             let concepts: Vec<u32> = imported::ids(annotation).map(|id| ids.add(id)).collect();
@@ -104,12 +126,13 @@ impl Labelled {
                 roles.contains(&(Role::Gene, pair.0)) && roles.contains(&(Role::Disease, pair.1))
             })
             .collect();
-        Self { sentences: document.sentences(&text).collect(), text, related, ids, mentions }
+        let sentences = document.sentences(&text).collect();
+        Self { text, related, auxiliary: types != OWN, sentences, mentions }
     }
 }
 
 /// Parses the texts and lends `work` an example for each pair that shares a sentence.
-/// An example's group is the index of its text.
+/// An example's group is the index of the first text that is equal to its own.
 pub fn with_examples<T>(
     texts: &[Labelled],
     trees: &Trees,
@@ -122,8 +145,9 @@ pub fn with_examples<T>(
         parsed.push(parser.parse(text, sentences, mentions)?);
     }
     let sentences = parsed.iter().map(|text| text.sentences()).collect::<Result<Vec<_>>>()?;
-    let mut examples = Vec::new();
+    let (mut examples, mut groups) = (Vec::new(), BTreeMap::new());
     for (index, text) in texts.iter().enumerate() {
+        let group = *groups.entry(&text.text).or_insert(index as u64);
         let mut pairs: BTreeMap<_, Vec<_>> = BTreeMap::new();
         for (pair, candidate) in parsed[index].candidates(&sentences[index])? {
             pairs.entry((pair.gene, pair.disease)).or_default().push(candidate);
@@ -131,7 +155,8 @@ pub fn with_examples<T>(
         examples.extend(pairs.into_iter().map(|(pair, candidates)| Example {
             candidates,
             related: text.related.contains(&pair),
-            group: index as u64,
+            group,
+            auxiliary: text.auxiliary,
         }));
     }
     work(&examples)
@@ -148,8 +173,9 @@ pub fn score(
     examples: &[Example<'_>],
     mut decide: impl FnMut(&Example<'_>) -> bool,
 ) -> Confusion {
-    let related: usize = texts.iter().map(|text| text.related.len()).sum();
-    let apart = related - examples.iter().filter(|example| example.related).count();
-    let decisions = examples.iter().map(|example| (example.related, decide(example)));
+    let related: usize = texts.iter().filter(|it| !it.auxiliary).map(|it| it.related.len()).sum();
+    let examples = examples.iter().filter(|example| !example.auxiliary);
+    let apart = related - examples.clone().filter(|example| example.related).count();
+    let decisions = examples.map(|example| (example.related, decide(example)));
     Confusion::from_decisions(decisions.chain(std::iter::repeat_n((true, false), apart)))
 }

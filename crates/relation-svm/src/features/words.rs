@@ -74,7 +74,10 @@ pub(super) fn shape<N: Name>(candidate: &Candidate<'_>, sink: &mut Sink<N>) {
     sink.measure("a word of linking", has(all(), Cue::Link) || has(all(), Cue::Evidence));
     sink.measure("a word of linking between", has(gap(candidate), Cue::Link));
     sink.measure("a word of concluding", has(all(), Cue::Conclude));
-    sink.measure("a word of method", has(all(), Cue::Examine) || has(all(), Cue::Aim));
+    sink.measure(
+        "a word of method",
+        [Cue::Examine, Cue::Method, Cue::Aim].into_iter().any(|cue| has(all(), cue)),
+    );
     sink.measure("a negation", has(all(), Cue::Not) || has(all(), Cue::No));
     sink.measure("the pair is denied", candidate.stance == Stance::Denied);
     sink.measure("the pair is in question", candidate.stance == Stance::Asked);

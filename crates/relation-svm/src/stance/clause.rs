@@ -99,11 +99,12 @@ pub(super) fn around(items: &mut [Item<'_>], last: usize) -> Range<usize> {
             }
             _ => false,
         };
+        let after_name = after_first && (items[at - 1].mention || after(&["gene", "protein"]));
         let opens = match item.cue {
             Cue::Although => true,
             Cue::Relative => !after(&["by", "to", "in", "through"]),
-            Cue::Comma => after_first && next_in(&["a", "an", "the", "one"]),
-            _ => item.is(&["that"]) && after_first && (items[at - 1].mention || after(&["gene"])),
+            Cue::Comma => after_name && next_in(&["a", "an", "the", "one"]),
+            _ => after_name && item.is(&["that"]),
         };
         if at > last && (boundary || opens && item.cue != Cue::Comma) {
             return start..at;

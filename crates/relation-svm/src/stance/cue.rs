@@ -26,6 +26,8 @@ pub(crate) enum Cue {
     Conclude,
     /// A verb of looking.
     Examine,
+    /// A participle of procedure.
+    Method,
     /// A word that opens a question.
     Aim,
     /// A word for what is known, which is a question when denied.
@@ -52,7 +54,7 @@ pub(crate) fn cue(word: &str) -> Cue {
         "not" | "n't" | "cannot" | "never" | "isn't" | "aren't" | "wasn't" | "weren't" | "don't"
             | "doesn't" | "didn't" | "couldn't" => Cue::Not,
         "no" | "none" | "neither" | "nor" => Cue::No,
-        "lack" | "absence" | "little" | "against" | "insufficient" | "fail" | "fails" | "failed"
+        "lack" | "lacks" | "irrelevant" | "absence" | "little" | "against" | "insufficient" | "fail" | "fails" | "failed"
             | "failure" | "unable" | "unlikely" | "unrelated" | "unlinked" | "unassociated"
             | "exclude" | "excludes" | "excluded" | "exclusion" | "rule" | "rules" | "ruled"
             | "refute" | "refutes" | "refuted" | "dispensable" | "independent" | "similar"
@@ -79,7 +81,7 @@ pub(crate) fn cue(word: &str) -> Cue {
             | "reveal" | "reveals" | "revealed" | "revealing" | "confirm" | "confirms"
             | "confirmed" | "confirming" | "conclude" | "concluded" | "identify" | "identified"
             | "detect" | "detected" | "observe" | "observed" | "replicate" | "replicated"
-            | "discovered" | "supports" | "supported" | "seen" | "provide" | "report"
+            | "discovered" | "supports" | "supported" | "seen" | "provide" | "report" | "validate"
             => Cue::Conclude,
         "investigate" | "investigated" | "investigates" | "examine" | "examined" | "examines"
             | "evaluate" | "evaluated" | "evaluates" | "assess" | "assessed" | "test" | "tested"
@@ -87,10 +89,14 @@ pub(crate) fn cue(word: &str) -> Cue {
             | "explored" | "determine" | "screen" | "screened" | "genotyped" | "sequenced"
             | "measure" | "measured" | "compare" | "clarify" | "elucidate" | "searched"
             => Cue::Examine,
+        "determined" | "performed" | "amplified" | "used" | "recruited" | "enrolled" | "obtained"
+            | "collected" | "matched" | "quantified" | "assayed" | "conducted" | "included"
+            | "stained" | "immunostained" | "extracted" | "purified" | "cultured" | "stored"
+            | "recorded" | "drawn" | "taken" | "typed" | "fixed" | "compared" => Cue::Method,
         "whether" | "aim" | "aims" | "aimed" | "sought" | "hypothesized" | "hypothesised"
             | "hypothesize" | "hypothesise" | "asked" | "?" => Cue::Aim,
         "known" | "understood" | "clear" | "established" | "elucidated" | "reported" | "described"
-            | "defined" | "determined" | "characterized" | "characterised" => Cue::Known,
+            | "defined" | "characterized" | "characterised" => Cue::Known,
         "unknown" | "unclear" | "uncertain" | "controversial" | "unexplored" | "elusive"
             | "inconclusive" | "inconsistent" | "conflicting" | "undetermined" => Cue::Unknown,
         _ => Cue::Other,

@@ -23,15 +23,20 @@ pub enum Stance {
     Stated,
     /// "No association was found between …", "… is unlikely to cause …", "A but not B …".
     Denied,
-    /// "We tested whether …", "The role of … is unclear".
+    /// "We tested whether …", "The role of … is unclear", a sentence of method, or background that
+    /// the document goes on to deny.
     Asked,
 }
 
 /// The stance towards the words at `first` and `last`.
 pub(crate) fn of(words: &[Word<'_>], first: usize, last: usize) -> Stance {
-    use Cue::{Aim, Deny, Examine, Known, No, Not, Unknown};
-    let is_cue =
-        |word: &Word<'_>| matches!(word.cue, Not | No | Deny | Examine | Aim | Known | Unknown);
+    use Cue::{Aim, Deny, Examine, Known, Method, No, Not, Unknown};
+    if is_under_methods(words) {
+        return Stance::Asked;
+    }
+    let is_cue = |word: &Word<'_>| {
+        matches!(word.cue, Not | No | Deny | Examine | Aim | Known | Method | Unknown)
+    };
     if !words.iter().any(is_cue) {
         return Stance::Stated;
     }
@@ -47,7 +52,8 @@ pub(crate) fn of(words: &[Word<'_>], first: usize, last: usize) -> Stance {
         || items[first..last].iter().any(|item| item.cue == Cue::Link && item.text.ends_with('s'));
     let concluded = items[..last].iter().rposition(|item| item.cue == Cue::Conclude);
     let presupposed = items.iter().any(|item| item.is(&["mechanism", "mechanisms", "how", "why"]));
-    let clause = Clause { items, first, last, finite, concluded, presupposed };
+    let has_result = items.iter().any(|item| matches!(item.cue, Cue::Link | Cue::Conclude));
+    let clause = Clause { items, first, last, finite, concluded, presupposed, has_result };
 
     let question = items.iter().any(|item| item.cue == Aim);
     let stances = (0..items.len()).map(|at| clause.at(at));
@@ -66,11 +72,24 @@ pub(crate) fn of(words: &[Word<'_>], first: usize, last: usize) -> Stance {
         Clause { items: rest, first: rest.len(), last: rest.len(), concluded: None, ..clause };
     if (0..rest.len()).any(|at| answer.at(at) == Stance::Denied) {
         Stance::Denied
-    } else if stance == Stance::Asked && rest.iter().any(|item| item.cue == Cue::Conclude) {
+    } else if stance == Stance::Asked
+        && rest.iter().take(4).any(|item| item.cue == Cue::Conclude)
+        && rest[0].cue != Cue::Relative
+    {
         Stance::Stated
     } else {
         stance
     }
+}
+
+/// Whether the sentence opens with the heading of a structured abstract's methods.
+fn is_under_methods(words: &[Word<'_>]) -> bool {
+    let Some(end) = words.iter().take(6).position(|word| word.form.text == ":") else {
+        return false;
+    };
+    let has = |name: &str| words[..end].iter().any(|it| it.form.text.eq_ignore_ascii_case(name));
+    ["method", "methods", "design"].into_iter().any(has)
+        && !["results", "findings", "background"].into_iter().any(has)
 }
 
 #[derive(Clone, Copy)]
@@ -85,6 +104,8 @@ struct Clause<'a> {
     concluded: Option<usize>,
     /// Whether the clause is about how the link works, and so takes it as given.
     presupposed: bool,
+    /// Whether it has any verb of linking or finding.
+    has_result: bool,
 }
 
 impl Clause<'_> {
@@ -105,7 +126,10 @@ impl Clause<'_> {
         match item.cue {
             Cue::Not if soon_word(1, NOT_DENYING) || soon_word(1, &["develop"]) => Stance::Stated,
             Cue::Not if soon_word(2, &["exclude", "excluded", "rule", "ruled"]) => Stance::Asked,
-            Cue::Not if soon(3, &[Known, Examine]) && !soon(3, &[Link, Evidence, Conclude]) => {
+            Cue::Not
+                if soon(3, &[Known, Examine, Cue::Method])
+                    && !soon(3, &[Link, Evidence, Conclude]) =>
+            {
                 when(!self.presupposed && !soon_word(4, &["previously", "before"]), Stance::Asked)
             }
             // A variant that is "not found in controls" supports the link.
@@ -131,15 +155,15 @@ impl Clause<'_> {
             Cue::Deny if previous(2).any(|it| it.cue == Cue::Not) => Stance::Stated,
             Cue::Deny => {
                 let denied = match item.text.to_ascii_lowercase().as_str() {
-                    "lack" | "little" | "insufficient" => {
+                    "lack" | "lacks" | "little" | "insufficient" => {
                         next(3).take_while(|it| !it.mention).any(|it| it.cue == Evidence)
                     }
                     "absence" => soon(2, &[Evidence]) || at == 0 && soon(3, &[Variant]),
                     "against" => soon_word(3, &["role", "association", "involvement", "link"]),
                     "fail" | "fails" | "failed" | "failure" | "unable" => {
-                        soon_word(1, &["to"]) && soon(2, &[Conclude, Evidence, Link])
+                        soon_word(1, &["to"]) && soon(3, &[Conclude, Evidence, Link])
                     }
-                    "unrelated" | "unlinked" => soon_word(1, &["to"]) && !trailing,
+                    "unrelated" | "unlinked" | "irrelevant" => soon_word(1, &["to"]) && !trailing,
                     "independent" => passive && between && soon_word(1, &["of"]),
                     "similar" | "comparable" => {
                         passive && soon_word(1, &["in", "between", "among"])
@@ -161,6 +185,12 @@ impl Clause<'_> {
             Cue::Examine => {
                 let active = previous(3).any(|it| it.is(&["we", "to", "study", "authors"]));
                 when(!self.presupposed && (passive || active && !trailing), Stance::Asked)
+            }
+            Cue::Method => {
+                // In "was raised compared with", the participle is not the verb.
+                let past = previous(1).any(|it| it.is(&["was", "were", "also", "then"]));
+                let pending = previous(3).any(|it| it.is(&["remain", "remains"]));
+                when(past && !self.has_result || pending && !self.presupposed, Stance::Asked)
             }
             Cue::Unknown => when(passive && !self.presupposed, Stance::Asked),
             Cue::Known => {

@@ -10,6 +10,12 @@ use rand::seq::SliceRandom;
 use super::{Hyperplane, Params, Rows};
 use crate::Error;
 
+/// Entries taken at a time. Rows are padded to a multiple, with zeros in the first few columns.
+const LANES: usize = 8;
+/// Steps overshoot by this factor, as in Mangasarian and Musicant (1999). Any value under 2
+/// converges; on text this one saves about a quarter of the passes.
+const RELAXATION: f32 = 1.6;
+
 /// One row's state.
 struct Dual {
     row: u32,
@@ -21,7 +27,7 @@ struct Dual {
     cost: f32,
     /// The squared length of its other entries.
     private: f32,
-    /// One over its whole squared length, with the bias.
+    /// [`RELAXATION`] over its whole squared length, with the bias.
     step: f32,
 }
 
@@ -49,14 +55,13 @@ pub(super) fn fit(
         let mut at = 0;
         while at < active {
             let dual = &mut duals[at];
-            let row = &shared[dual.start..][..dual.length as usize];
-            let (fours, rest) = row.as_chunks::<4>();
+            let (row, _) = shared[dual.start..][..dual.length as usize].as_chunks::<LANES>();
             let term = |(column, value): (u32, f32)| weights[column as usize & mask] * value;
-            let mut sums = [bias, 0.0, 0.0, 0.0];
-            for four in fours {
-                sums = std::array::from_fn(|lane| sums[lane] + term(four[lane]));
+            let mut sums = [0.0; 4];
+            for chunk in row {
+                sums = std::array::from_fn(|at| sums[at] + (term(chunk[at]) + term(chunk[at + 4])));
             }
-            let score = rest.iter().fold(sums.iter().sum::<f32>(), |sum, &it| sum + term(it));
+            let score = (sums[0] + sums[1]) + (sums[2] + sums[3]) + bias;
             let gradient = dual.sign * score + dual.alpha * dual.private - 1.0;
 
             let (at_zero, at_cost) = (dual.alpha == 0.0, dual.alpha == dual.cost);
@@ -73,8 +78,8 @@ pub(super) fn fit(
             let alpha = (dual.alpha - gradient * dual.step).clamp(0.0, dual.cost);
             let change = dual.sign * (alpha - std::mem::replace(&mut dual.alpha, alpha));
             bias += change;
-            for &(column, value) in row {
-                weights[column as usize & mask] += change * value;
+            for chunk in row {
+                chunk.iter().for_each(|it| weights[it.0 as usize & mask] += change * it.1);
             }
         }
         if highest - lowest > params.tolerance {
@@ -96,7 +101,7 @@ fn compact(rows: &Rows, labels: &[bool], costs: [f32; 2]) -> (Vec<(u32, f32)>, u
     const PRIVATE: u32 = u32::MAX;
     let mut numbers = vec![0u32; rows.columns()];
     rows.iter().flatten().for_each(|&(column, _)| numbers[column as usize] += 1);
-    let (mut columns, mut entries) = (0, 0);
+    let (mut columns, mut entries) = (LANES as u32, 0);
     for number in &mut numbers {
         let is_shared = *number > 1;
         entries += if is_shared { *number as usize } else { 0 };
@@ -104,7 +109,7 @@ fn compact(rows: &Rows, labels: &[bool], costs: [f32; 2]) -> (Vec<(u32, f32)>, u
         columns += u32::from(is_shared);
     }
     // Every entry is written and only shared ones are kept, which spares a branch.
-    let mut shared = vec![(0, 0.0); entries + 1];
+    let mut shared = vec![(0, 0.0); entries + LANES * rows.len()];
     let mut end = 0;
     let dual = |(index, &label): (usize, &bool)| {
         let start = end;
@@ -116,6 +121,10 @@ fn compact(rows: &Rows, labels: &[bool], costs: [f32; 2]) -> (Vec<(u32, f32)>, u
             private += value * value * f32::from(number == PRIVATE);
             square += value * value;
         }
+        while end % LANES != 0 {
+            shared[end] = ((end % LANES) as u32, 0.0);
+            end += 1;
+        }
         Dual {
             row: index as u32,
             start,
@@ -124,7 +133,7 @@ fn compact(rows: &Rows, labels: &[bool], costs: [f32; 2]) -> (Vec<(u32, f32)>, u
             alpha: 0.0,
             cost: costs[usize::from(label)],
             private,
-            step: 1.0 / square,
+            step: RELAXATION / square,
         }
     };
     let duals = labels.iter().enumerate().map(dual).collect();

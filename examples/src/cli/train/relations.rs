@@ -1,8 +1,7 @@
 //! `litmine train relations`.
 
-use std::fs::File;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use relation_svm::{Model, Params};
@@ -10,7 +9,7 @@ use relation_svm::{Model, Params};
 use crate::cli::Preset;
 use crate::output::{Format, Table};
 use crate::relations::corpus::{self, Labelled};
-use crate::{input, syntax};
+use crate::{input, store, syntax};
 
 /// Train the gene-disease relation classifier
 #[derive(clap::Args)]
@@ -26,6 +25,9 @@ pub(super) struct Args {
     /// A file on which to print the model's precision, recall and F1 (may repeat)
     #[arg(long, value_name = "FILE")]
     test: Vec<PathBuf>,
+    /// Also learn wording from the documents' chemical-disease and gene-chemical relations
+    #[arg(long)]
+    with_chemicals: bool,
     /// Use only DTMiner's features and settings
     #[arg(long)]
     preset: Option<Preset>,
@@ -55,10 +57,10 @@ pub(super) fn run(args: Args) -> Result<()> {
     ensure!(!reads, "{name} is an input; --out must be another file");
     ensure!(!args.out.is_dir(), "{name} is a folder; --out names the model's file");
 
-    let read = |paths: &[PathBuf]| -> Result<Vec<Vec<Labelled>>> {
-        paths.iter().map(|path| corpus::read(path)).collect()
+    let read = |paths: &[PathBuf], chemicals| -> Result<Vec<Vec<Labelled>>> {
+        paths.iter().map(|path| corpus::read(path, chemicals)).collect()
     };
-    let (texts, test_texts) = (read(&inputs)?.concat(), read(&tests)?);
+    let (texts, test_texts) = (read(&inputs, args.with_chemicals)?.concat(), read(&tests, false)?);
     let trees = syntax::Trees::load(&args.syntax)?;
     let model = corpus::with_examples(&texts, &trees, |examples| {
         let found = corpus::score(&texts, examples, |_| true);
@@ -69,7 +71,9 @@ pub(super) fn run(args: Args) -> Result<()> {
         );
         Ok(Model::train(examples, &params)?)
     })?;
-    save(&model.to_bytes(), &args.out).with_context(|| format!("cannot write {name}"))?;
+    let mut file = store::temporary(&args.out)?;
+    let written = file.write_all(&model.to_bytes()).and_then(|()| store::publish(file, &args.out));
+    written.with_context(|| format!("cannot write {name}"))?;
 
     let mut table = Table::new(["file", "decision", "precision", "recall", "f1"]);
     for (path, texts) in tests.iter().zip(&test_texts) {
@@ -93,13 +97,5 @@ pub(super) fn run(args: Args) -> Result<()> {
     if !tests.is_empty() {
         table.print(args.format)?;
     }
-    Ok(())
-}
-
-fn save(bytes: &[u8], path: &Path) -> Result<()> {
-    let folder = path.parent().unwrap_or(Path::new(""));
-    let mut file = tempfile::Builder::new().make_in(folder, |path| File::create_new(path))?;
-    file.write_all(bytes)?;
-    file.persist(path)?;
     Ok(())
 }
