@@ -30,6 +30,7 @@ mod completions;
 mod demo;
 mod embed;
 mod fetch;
+mod pagerank;
 mod pair;
 mod parse;
 mod rank;
@@ -57,6 +58,7 @@ commands! {
     Read => read,
     Annotate => annotate,
     Embed => embed,
+    Pagerank => pagerank,
     Train => train,
     Completions => completions,
     Truth => truth,

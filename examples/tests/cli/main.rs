@@ -7,6 +7,8 @@ mod fixtures;
 mod mock;
 mod queries;
 mod read;
+mod pagerank;
+mod relations;
 mod support;
 mod syntax;
 mod truth;
