@@ -1,5 +1,7 @@
 //! Support for the programs under `src/bin`, which are our side of the runs in `peers/`.
 
+pub mod citations;
+
 use std::time::Instant;
 
 /// Runs `job` `runs` times (at least once); returns its last result and its best time in seconds.
