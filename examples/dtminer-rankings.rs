@@ -2,7 +2,8 @@
 //!
 //! DTMiner's Tables 6 and 7: how high each of its four rankings puts a disease's known genes,
 //! beside two that need no classifier. TRUTH is DisGeNET's curated table, or any table of genes
-//! and diseases. Without arguments it runs on the demo.
+//! and diseases. Only a project built with both Mondo and the Disease Ontology has all ten of the
+//! paper's diseases. Without arguments it runs on the demo.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;

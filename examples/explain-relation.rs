@@ -1,6 +1,6 @@
 //! `cargo run --release --example explain-relation [-- 'SENTENCE WITH @GENE$ AND @DISEASE$'…]`
 //!
-//! The shipped classifier tells a link from a denial, a question and a chance meeting, and shows
+//! The shipped classifier tells a link from a denial, a question and a method, and shows
 //! which features weighed most.
 
 use litmine::relations::corpus::{Labelled, with_examples};
@@ -11,8 +11,7 @@ const INVENTED: [&str; 4] = [
     "Loss-of-function mutations in @GENE$ cause @DISEASE$.",
     "No association was found between @GENE$ and @DISEASE$.",
     "We tested whether @GENE$ variants raise the risk of @DISEASE$.",
-    "Serum was stored for an assay of @GENE$, and the mice, which came from a colony kept for \
-     work on @DISEASE$, were weighed daily.",
+    "@GENE$ levels were determined in 80 patients with @DISEASE$.",
 ];
 
 fn main() -> anyhow::Result<()> {
