@@ -111,6 +111,20 @@ pub(crate) fn is_s(token: &str) -> bool {
     matches!(token, "s" | "S")
 }
 
+/// A token with its accents dropped and its Greek letters spelled out, as older abstracts have it.
+pub(crate) fn spelled_out(token: &str) -> std::borrow::Cow<'_, str> {
+    let mut plain = String::new();
+    match Class::of(token) {
+        _ if token.is_ascii() => {}
+        Class::Word => without_accents(token, &mut plain),
+        Class::Dash => plain.push('-'),
+        Class::Apostrophe => plain.push('\''),
+        _ => {}
+    }
+    plain.retain(|c| c != ' ');
+    if plain.is_empty() { token.into() } else { plain.into() }
+}
+
 /// Writes `token` without accents, and with Greek letters spelled out between spaces.
 fn without_accents(token: &str, out: &mut String) {
     out.clear();

@@ -9,8 +9,7 @@ use crate::dictionary::{Dictionary, Fit, GAP, Name, Spelling, Surface};
 use crate::fold::{Folder, is_s};
 use crate::token::{Class, tokens};
 
-/// Distinct tokens to remember between documents.
-const CACHE_LIMIT: usize = 300_000;
+const RECENT: usize = 1 << 15;
 
 /// What is worked out once for each distinct token.
 #[derive(Clone, Debug)]
@@ -19,6 +18,8 @@ pub(crate) struct Word {
     pub(crate) spelling: Spelling,
     /// Its codes in [`Scan::codes`].
     codes: Range<u32>,
+    /// The first of them, which is nearly always the only one.
+    first: char,
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -47,65 +48,94 @@ impl Hit {
     }
 }
 
+/// A token's hash. Short tokens take a path with no branch on their length.
+fn token_hash(text: &[u8], start: usize, end: usize) -> u64 {
+    let length = end - start;
+    if length >= 16 {
+        return xxh3_64(&text[start..end]);
+    }
+    let block = text[start..]
+        .first_chunk()
+        .copied()
+        .unwrap_or_else(|| std::array::from_fn(|at| text.get(start + at).copied().unwrap_or(0)));
+    let bytes = u128::from_le_bytes(block) & ((1 << (8 * length)) - 1);
+    xxh3_64(&(bytes | (length as u128) << 120).to_le_bytes())
+}
+
 /// The current document, and a cache of the tokens of earlier ones.
 #[derive(Clone, Debug, Default)]
 pub(crate) struct Scan {
     known: FxHashMap<u64, u32>,
+    /// The part of that which was used last, small enough to stay in the processor's cache.
+    recent: Vec<(u32, u32)>,
+    hashes: Vec<u64>,
     pub(crate) words: Vec<Word>,
-    codes: String,
+    codes: Vec<char>,
     folder: Folder,
     pub(crate) tokens: Vec<Token>,
     /// Ordered by their ends.
     pub(crate) hits: Vec<Hit>,
-    /// The document's codes, and the token that each byte of them came from.
-    pub(crate) stream: String,
+    /// The document's codes, and the token that each came from.
+    pub(crate) stream: Vec<char>,
     owners: Vec<usize>,
 }
 
 impl Scan {
-    /// Forgets the cached tokens if there are too many, and says whether it did.
-    pub(crate) fn trim(&mut self) -> bool {
-        let full = self.words.len() > CACHE_LIMIT;
-        if full {
-            *self = Self::default();
-        }
-        full
-    }
-
     pub(crate) fn read(&mut self, text: &str, dictionary: &Dictionary) {
         self.tokens.clear();
         self.stream.clear();
         self.owners.clear();
         let mut apostrophe_end = usize::MAX;
+        self.hashes.clear();
         for Range { start, end } in tokens(text) {
-            let token = &text[start..end];
-            let hash = xxh3_64(token.as_bytes());
-            let number = match self.known.get(&hash) {
-                Some(&number) => number,
-                None => self.learn(hash, token, dictionary),
-            };
-            let word = &self.words[number as usize];
-            match word.class {
-                Class::Word if start == apostrophe_end && is_s(token) => {}
-                Class::Word => {
-                    self.stream += &self.codes[word.codes.start as usize..word.codes.end as usize];
-                }
-                Class::Apostrophe => apostrophe_end = end,
-                Class::Stop if text[end..].starts_with(char::is_alphanumeric) => {}
-                Class::Stop | Class::Break => self.stream.push(GAP),
-                Class::Dash | Class::Pause => {}
+            self.hashes.push(token_hash(text.as_bytes(), start, end));
+            self.tokens.push(Token { start, end, word: 0 });
+        }
+        // A loop of its own, in which the lookups can overlap.
+        self.recent.resize(RECENT, (0, u32::MAX));
+        for at in 0..self.tokens.len() {
+            let hash = self.hashes[at];
+            let (slot, tag) = (hash as usize % RECENT, (hash >> 32) as u32);
+            if self.recent[slot].0 != tag || self.recent[slot].1 == u32::MAX {
+                let Token { start, end, .. } = self.tokens[at];
+                let known = self.known.get(&hash).copied();
+                self.recent[slot] =
+                    (tag, known.unwrap_or_else(|| self.learn(hash, &text[start..end], dictionary)));
             }
-            self.owners.resize(self.stream.len(), self.tokens.len());
-            self.tokens.push(Token { start, end, word: number });
+            self.tokens[at].word = self.recent[slot].1;
+        }
+        for (at, &Token { start, end, word: number }) in self.tokens.iter().enumerate() {
+            let word = &self.words[number as usize];
+            let code = match word.class {
+                Class::Word if start == apostrophe_end && is_s(&text[start..end]) => None,
+                Class::Word if word.spelling.pieces == 1 => Some(word.first),
+                Class::Word => {
+                    self.stream
+                        .extend(&self.codes[word.codes.start as usize..word.codes.end as usize]);
+                    self.owners.resize(self.stream.len(), at);
+                    None
+                }
+                Class::Apostrophe => {
+                    apostrophe_end = end;
+                    None
+                }
+                Class::Stop if text[end..].starts_with(char::is_alphanumeric) => None,
+                Class::Stop | Class::Break => Some(GAP),
+                Class::Dash | Class::Pause => None,
+            };
+            if let Some(code) = code {
+                self.stream.push(code);
+                self.owners.push(at);
+            }
         }
         let mut hits = std::mem::take(&mut self.hits);
         hits.clear();
-        dictionary.matches(&self.stream, |bytes, pattern| {
-            let (first, last) = (self.owners[bytes.start], self.owners[bytes.end - 1]);
-            let whole = self.owners.get(bytes.end) != Some(&last)
-                && (bytes.start == 0 || self.owners[bytes.start - 1] != first);
+        dictionary.matcher.find(&self.stream, |codes, pattern| {
+            let (first, last) = (self.owners[codes.start], self.owners[codes.end - 1]);
+            let whole = self.owners.get(codes.end) != Some(&last)
+                && (codes.start == 0 || self.owners[codes.start - 1] != first);
             // A long row of dashes is not a way of writing a name.
-            if whole && last - first <= 2 * bytes.len() {
+            if whole && last - first <= 4 * codes.len() {
                 let tokens = first..last + 1;
                 let hit = Hit { surface: self.surface(tokens.clone(), text), tokens, pattern };
                 if hit.names(dictionary).next().is_some() {
@@ -113,6 +143,7 @@ impl Scan {
                 }
             }
         });
+        hits.sort_by_key(|hit| (hit.tokens.end, hit.tokens.start));
         self.hits = hits;
     }
 
@@ -130,13 +161,25 @@ impl Scan {
             });
         }
         let number = self.words.len() as u32;
-        self.words.push(Word { class, spelling, codes: start as u32..self.codes.len() as u32 });
+        let first = self.codes.get(start).copied().unwrap_or(GAP);
+        self.words.push(Word {
+            class,
+            spelling,
+            first,
+            codes: start as u32..self.codes.len() as u32,
+        });
         self.known.insert(hash, number);
         number
     }
 
     pub(crate) fn word(&self, token: usize) -> &Word {
         &self.words[self.tokens[token].word as usize]
+    }
+
+    /// The codes of one token.
+    pub(crate) fn word_codes(&self, token: usize) -> &[char] {
+        let codes = &self.word(token).codes;
+        &self.codes[codes.start as usize..codes.end as usize]
     }
 
     /// The class of a token, or a break past either end of the document.
@@ -162,7 +205,7 @@ impl Scan {
     }
 
     /// The codes of some tokens.
-    pub(crate) fn codes(&self, tokens: &Range<usize>) -> &str {
+    pub(crate) fn codes(&self, tokens: &Range<usize>) -> &[char] {
         let at = |token: usize| self.owners.partition_point(|&owner| owner < token);
         &self.stream[at(tokens.start)..at(tokens.end)]
     }

@@ -1,21 +1,18 @@
-//! Every name of a library in one Aho-Corasick automaton.
-//!
-//! The automaton reads word numbers, not letters: each folded piece is written as the character
-//! with that code point. That keeps it a tenth of the size, and UTF-8 keeps matches aligned.
+//! Every name of a library, as a pattern of numbered pieces.
 
+mod matcher;
 mod name;
 
 use std::ops::Range;
 
-use aho_corasick::automaton::{Automaton, OverlappingState};
-use aho_corasick::nfa::contiguous::NFA;
 use rustc_hash::{FxHashMap, FxHashSet};
 use xxhash_rust::xxh3::xxh3_64;
 
 pub(crate) use name::{Fit, Name, Spelling, Surface, Trust};
 
 use crate::fold::Folder;
-use crate::{Error, Kind, Library};
+use crate::{Error, Kind, Library, Role};
+use matcher::Matcher;
 
 /// Stands for a piece that is in no name, and for a mark that no name crosses.
 pub(crate) const GAP: char = '\0';
@@ -45,34 +42,52 @@ const GENERIC: [&str; 14] = [
 ];
 
 /// The numbers of the folded pieces of all names.
-#[derive(Debug, Default)]
-pub(crate) struct Codes(FxHashMap<u64, char>);
+#[derive(Debug)]
+pub(crate) struct Codes {
+    by_hash: FxHashMap<u64, char>,
+    /// By code. The gap and the surrogates, which are not characters, have empty ones.
+    words: Vec<Box<str>>,
+}
 
 impl Codes {
     pub(crate) fn get(&self, folded: &str) -> char {
-        self.0.get(&xxh3_64(folded.as_bytes())).copied().unwrap_or(GAP)
+        self.by_hash.get(&xxh3_64(folded.as_bytes())).copied().unwrap_or(GAP)
     }
 
-    /// One more than the highest code.
-    pub(crate) fn end(&self) -> usize {
-        self.0.len() + 1 + 0x800
+    pub(crate) fn word(&self, code: char) -> &str {
+        &self.words[code as usize]
     }
 
+    pub(crate) fn words(&self) -> &[Box<str>] {
+        &self.words
+    }
+
+    /// A piece's code. When there are no more, it is the gap.
     fn add(&mut self, folded: &str) -> char {
-        let next = self.0.len() as u32 + 1;
-        // Surrogates are not characters. Past the last character, words share a code.
-        let code = char::from_u32(if next < 0xD800 { next } else { next + 0x800 });
-        *self.0.entry(xxh3_64(folded.as_bytes())).or_insert(code.unwrap_or(char::MAX))
+        *self.by_hash.entry(xxh3_64(folded.as_bytes())).or_insert_with(|| {
+            if self.words.len() == 0xD800 {
+                self.words.resize(0xE000, Box::default());
+            }
+            self.words.push(folded.into());
+            char::from_u32(self.words.len() as u32 - 1).unwrap_or(GAP)
+        })
     }
 }
 
 #[derive(Debug)]
 pub(crate) struct Dictionary {
     pub(crate) codes: Codes,
-    automaton: NFA,
+    pub(crate) matcher: Matcher,
     /// Where each pattern's names start, and where the last one's end.
     starts: Vec<u32>,
     names: Vec<Name>,
+    /// The patterns' codes, and each pattern's place among them.
+    patterns: String,
+    places: Vec<Range<usize>>,
+    /// The patterns of the user's block list.
+    blocked: FxHashSet<String>,
+    /// For each code, how many names of genes hold it, of diseases hold it, and of diseases end in it.
+    profiles: Vec<[u32; 3]>,
     /// The codes in each concept's names, sorted.
     words: Vec<Box<[char]>>,
     /// For each code, the number of concepts that use it.
@@ -81,7 +96,7 @@ pub(crate) struct Dictionary {
 
 impl Dictionary {
     pub(crate) fn new(library: &Library) -> Result<Self, Error> {
-        let mut codes = Codes::default();
+        let mut codes = Codes { by_hash: FxHashMap::default(), words: vec![Box::default()] };
         let mut folder = Folder::default();
         let mut encode = |name: &str, pattern: &mut String| {
             let mut spelling = Spelling::default();
@@ -94,15 +109,15 @@ impl Dictionary {
         let mut pattern_of = |name: &str| {
             let mut pattern = String::new();
             let spelling = encode(name, &mut pattern);
-            (pattern, spelling.exact)
+            (pattern, spelling)
         };
         let [blocked, allowed]: [FxHashSet<String>; 2] = [&library.blocked, &library.allowed]
             .map(|names| names.iter().map(|name| pattern_of(name).0).collect());
         let generic: FxHashSet<String> = GENERIC.iter().map(|name| pattern_of(name).0).collect();
-        let mut doubted: FxHashMap<String, Vec<(bool, u32)>> = FxHashMap::default();
+        let mut doubted: FxHashMap<String, Vec<(bool, Spelling)>> = FxHashMap::default();
         for (kind, name) in DOUBTED.lines().filter_map(|line| line.split_once('\t')) {
-            let (pattern, exact) = pattern_of(name);
-            doubted.entry(pattern).or_default().push((kind == "gene", exact));
+            let (pattern, spelling) = pattern_of(name);
+            doubted.entry(pattern).or_default().push((kind == "gene", spelling));
         }
 
         let mut patterns = String::new();
@@ -116,8 +131,15 @@ impl Dictionary {
                     let spelling = encode(text, &mut patterns);
                     let pattern = &patterns[start..];
                     let mut name = Name::new(text, spelling, concept.index(), kind, role);
-                    let listed = |&(gene, exact): &(bool, u32)| {
-                        gene == (kind == Kind::Gene) && (!name.symbol || exact == spelling.exact)
+                    // A symbol is listed as written; words are listed in lower case. The CRF may
+                    // miss a rare disease throughout, so a preferred name in words is never doubted.
+                    let listed = |&(gene, form): &(bool, Spelling)| {
+                        let same = if name.symbol {
+                            form.exact == spelling.exact
+                        } else {
+                            form.capitals == 0 && role != Role::Preferred
+                        };
+                        same && gene == (kind == Kind::Gene)
                     };
                     if allowed.contains(pattern) {
                         name.trust = Trust::Allowed;
@@ -141,35 +163,56 @@ impl Dictionary {
             words.push(own.into_boxed_slice());
         }
 
+        if codes.words.len() > char::MAX as usize {
+            return Err(Error::Library("the names hold over a million distinct words".into()));
+        }
+        let mut profiles = vec![[0; 3]; codes.words.len()];
+        for (place, name) in
+            entries.iter().filter(|entry| !entry.1.symbol && entry.1.kind <= Kind::Disease)
+        {
+            let (codes, side) =
+                (patterns[place.clone()].chars(), usize::from(name.kind == Kind::Disease));
+            codes.clone().for_each(|code| profiles[code as usize][side] += 1);
+            codes.rev().take(side).for_each(|code| profiles[code as usize][2] += 1);
+        }
+
         // The automaton's builder keeps transitions in sorted lists, so it is many times faster
         // when each pattern sorts before the last.
         let bytes = |span: &Range<usize>| &patterns.as_bytes()[span.clone()];
         entries.sort_by_cached_key(|entry| std::cmp::Reverse(bytes(&entry.0)));
-        let (mut starts, mut distinct) = (vec![0], Vec::new());
+        let (mut starts, mut places) = (vec![0], Vec::new());
         for group in entries.chunk_by(|a, b| bytes(&a.0) == bytes(&b.0)) {
-            starts.push(starts[distinct.len()] + group.len() as u32);
-            distinct.push(bytes(&group[0].0));
+            starts.push(starts[places.len()] + group.len() as u32);
+            places.push(group[0].0.clone());
         }
-        let automaton = NFA::builder()
-            .prefilter(false)
-            .dense_depth(2)
-            .build(distinct)
-            .map_err(|cause| Error::Library(format!("too many names to match: {cause}")))?;
-        let mut uses = vec![0; codes.end()];
+        let matcher =
+            Matcher::new(places.iter().map(|place| &patterns[place.clone()]), codes.words.len())?;
+        let mut uses = vec![0; codes.words.len()];
         words.iter().flatten().for_each(|&code| uses[code as usize] += 1);
         let names = entries.into_iter().map(|entry| entry.1).collect();
-        Ok(Self { codes, automaton, starts, names, words, uses })
+        Ok(Self { codes, matcher, starts, names, patterns, places, blocked, profiles, words, uses })
     }
 
-    /// Calls `each` with every match in a stream of codes: its bytes there, and its pattern.
-    pub(crate) fn matches(&self, stream: &str, mut each: impl FnMut(Range<usize>, u32)) {
-        let input = aho_corasick::Input::new(stream);
-        let mut state = OverlappingState::start();
-        while self.automaton.try_find_overlapping(&input, &mut state).is_ok()
-            && let Some(found) = state.get_match()
-        {
-            each(found.range(), found.pattern().as_u32());
-        }
+    /// The number of patterns.
+    pub(crate) fn len(&self) -> u32 {
+        self.places.len() as u32
+    }
+
+    /// A pattern's codes.
+    pub(crate) fn pattern(&self, pattern: u32) -> &str {
+        &self.patterns[self.places[pattern as usize].clone()]
+    }
+
+    /// Whether some tokens are a name on the user's block list.
+    pub(crate) fn is_blocked(&self, scan: &crate::scan::Scan, tokens: &Range<usize>) -> bool {
+        !self.blocked.is_empty() && self.blocked.contains(&String::from_iter(scan.codes(tokens)))
+    }
+
+    /// In coarse steps, how many names of genes hold a word, how many of diseases, and how many of
+    /// diseases end in it. All zero for a token of several pieces.
+    pub(crate) fn profile(&self, codes: &[char]) -> [u8; 3] {
+        let counts = if let [code] = *codes { self.profiles[code as usize] } else { [0; 3] };
+        counts.map(|count| count.checked_ilog(6).map_or(0, |steps| 1 + steps.min(3) as u8))
     }
 
     /// The names that fold to a pattern.

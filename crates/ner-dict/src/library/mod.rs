@@ -199,7 +199,7 @@ impl<'a> Concept<'a> {
         self.strings().filter(|string| string.1 < Role::Loose)
     }
 
-    fn ids(self) -> impl Iterator<Item = &'a str> {
+    pub(crate) fn ids(self) -> impl Iterator<Item = &'a str> {
         self.strings().filter(|string| string.1 == Role::Id).map(|string| string.0)
     }
 

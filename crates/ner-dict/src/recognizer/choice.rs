@@ -16,29 +16,36 @@ impl Document<'_> {
         // Where each concept is first named beyond doubt.
         let mut named: FxHashMap<u32, usize> = FxHashMap::default();
         for span in &spans {
-            if let [only] = span.candidates[..]
-                && !only.weak
-            {
-                named.entry(only.concept).or_insert(span.tokens.start);
+            let sure = match span.candidates[..] {
+                [only] if !only.weak => Some(only.concept),
+                _ if self.params.paper || !self.is_used_as_a_gene(&span.tokens) => None,
+                _ => span
+                    .candidates
+                    .iter()
+                    .find(|c| c.kind == Kind::Gene && c.role == Role::Preferred)
+                    .map(|c| c.concept),
+            };
+            if let Some(concept) = sure {
+                named.entry(concept).or_insert(span.tokens.start);
             }
         }
-        let words = LazyCell::new(|| self.scan.stream.chars().collect::<FxHashSet<char>>());
+        let repeats = self.repeat_units(&spans);
+        let words = LazyCell::new(|| self.scan.stream.iter().copied().collect::<FxHashSet<char>>());
         let mut mentions = Vec::with_capacity(spans.len());
-        for Span { tokens, kind, source, mut candidates } in spans {
+        for Span { tokens, kind, source, mut candidates, several, tagged } in spans {
+            if !repeats.is_empty() && repeats.contains(&self.text[self.scan.bytes(&tokens)]) {
+                continue;
+            }
             let supported = |candidate: &Candidate| {
                 named
                     .get(&candidate.concept)
                     .is_some_and(|&at| at <= tokens.start || !self.params.paper)
             };
-            if candidates.iter().any(supported) {
+            if !several && candidates.iter().any(supported) {
                 candidates.retain(supported);
             } else if !candidates.is_empty() {
-                let called_a_gene = !self.params.paper && self.is_called_a_gene(&tokens);
-                let vouched = |c: &Candidate| {
-                    called_a_gene && c.kind == Kind::Gene && c.role == Role::Preferred
-                };
-                candidates.retain(|candidate| !candidate.weak || vouched(candidate));
-                if candidates.is_empty() {
+                candidates.retain(|candidate| !candidate.weak);
+                if candidates.is_empty() && !tagged {
                     continue;
                 }
             }
@@ -46,10 +53,10 @@ impl Document<'_> {
                 continue;
             };
             candidates.retain(|candidate| candidate.kind == kind);
-            let (concepts, ambiguous) = if self.params.paper || candidates.len() < 2 {
+            let (concepts, ambiguous) = if self.params.paper || several || candidates.len() < 2 {
                 (
                     candidates.iter().map(|candidate| candidate.concept).collect(),
-                    candidates.len() > 1,
+                    candidates.len() > 1 && !several,
                 )
             } else {
                 self.likeliest(&candidates, &words)
@@ -67,10 +74,48 @@ impl Document<'_> {
         mentions
     }
 
+    /// The likes of `GAA` and `CAT` where the document uses them as DNA, not as symbols.
+    fn repeat_units(&self, spans: &[Span]) -> FxHashSet<&str> {
+        let is_dna = |span: &&Span| {
+            let bytes = self.scan.bytes(&span.tokens);
+            let mut next = self.scan.tokens[span.tokens.end..].iter().take(3);
+            let cues = ["repeat", "triplet", "trinucleotide", "expan", "codon", "motif", "tract"];
+            self.text[bytes.clone()]
+                .bytes()
+                .all(|byte| matches!(byte, b'A' | b'C' | b'G' | b'T' | b'U'))
+                && (self.text[bytes.end..].starts_with(")n")
+                    || next.any(|token| {
+                        cues.iter().any(|cue| self.text[token.start..].starts_with(cue))
+                    }))
+        };
+        let spans = spans.iter().filter(|_| !self.params.paper).filter(is_dna);
+        spans.map(|span| &self.text[self.scan.bytes(&span.tokens)]).collect()
+    }
+
     /// Whether the next word says that these tokens are a gene.
     pub(super) fn is_called_a_gene(&self, tokens: &Range<usize>) -> bool {
         let next = self.scan.tokens.get(tokens.end).map(|token| &self.text[token.start..token.end]);
         matches!(next, Some("gene" | "protein" | "mRNA" | "transcript" | "promoter"))
+    }
+
+    /// Whether the words around these tokens are those that go with genes.
+    fn is_used_as_a_gene(&self, tokens: &Range<usize>) -> bool {
+        let bytes = self.scan.bytes(tokens);
+        let (before, after) = (&self.text[..bytes.start], &self.text[bytes.end..]);
+        let follow = [
+            " gene ",
+            " genes",
+            " mutation",
+            " variant",
+            " expression",
+            " allele",
+            " polymorphism",
+        ];
+        self.is_called_a_gene(tokens)
+            || follow.iter().any(|cue| after.starts_with(cue))
+            || ["utations in ", "utation in ", "ariants in ", " gene "]
+                .iter()
+                .any(|cue| before.ends_with(cue))
     }
 
     /// Many genes were once named after their disease, so a shared name is the disease's unless
@@ -101,7 +146,10 @@ impl Document<'_> {
             let fit = if candidate.fit == Fit::Exact { 0.5 } else { 0.0 };
             // Well-studied concepts have gathered more names.
             let prior = 0.3 * (own.len() as f32).ln() - f32::from(concept.is_minor());
-            role + fit + prior + context
+            let documents =
+                self.hybrid.map_or(0, |hybrid| hybrid.habits.documents(candidate.concept));
+            let habit = 3.0 * f32::from(candidate.usual) + 0.5 * f32::from(documents).ln_1p();
+            role + fit + prior + habit + context
         };
         let mut scored: Vec<_> = candidates.iter().map(|c| (score(c), c.concept)).collect();
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));

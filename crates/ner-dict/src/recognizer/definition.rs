@@ -4,12 +4,13 @@ use std::ops::Range;
 
 use rustc_hash::FxHashMap;
 
-use super::Document;
+use super::link::Memo;
 use super::span::{Candidate, Span, layer, overlay};
+use super::{Document, Hybrid};
 use crate::dictionary::GAP;
 use crate::scan::Scan;
 use crate::token::Class;
-use crate::{Kind, Role, Source, abbreviations};
+use crate::{Kind, Role, Source, abbreviation};
 
 /// An abbreviation, in tokens.
 #[derive(Clone, Debug)]
@@ -28,7 +29,7 @@ pub(crate) struct Definitions {
 
 impl Definitions {
     pub(crate) fn find(text: &str, scan: &Scan) -> Self {
-        let all: Vec<_> = abbreviations(text)
+        let all: Vec<_> = abbreviation::tight(text)
             .iter()
             .map(|found| Definition {
                 short: scan.covering(&found.short),
@@ -93,9 +94,28 @@ pub(super) fn span_at(spans: &[Span], token: usize) -> Option<usize> {
 
 impl Document<'_> {
     /// Replaces whatever was found at each use of a short form with the meaning of its long form.
-    pub(super) fn apply_definitions(&self, mut spans: Vec<Span>, wanted_layer: Kind) -> Vec<Span> {
-        let meanings: Vec<_> = (self.definitions.all.iter())
-            .map(|definition| self.meaning(definition, &mut spans, wanted_layer))
+    pub(super) fn apply_definitions(
+        &self,
+        mut spans: Vec<Span>,
+        wanted_layer: Kind,
+        memo: &mut Memo,
+    ) -> Vec<Span> {
+        // For each definition: how many of its uses were tagged as genes, as diseases, and not.
+        let mut votes = vec![[0; 3]; self.definitions.all.len()];
+        for (tokens, number) in &self.definitions.uses {
+            match span_at(&spans, tokens.start).map(|at| &spans[at]) {
+                Some(span) if span.tokens != *tokens => {}
+                Some(span) if span.tagged => {
+                    votes[*number][usize::from(span.kind != Some(Kind::Gene))] += 1
+                }
+                _ => votes[*number][2] += 1,
+            }
+        }
+        let meanings: Vec<_> = (self.definitions.all.iter().zip(votes))
+            .map(|(definition, votes)| match self.hybrid.filter(|_| wanted_layer == Kind::Gene) {
+                Some(hybrid) => self.tagged_meaning(definition, votes, &mut spans, hybrid, memo),
+                None => self.meaning(definition, &spans, wanted_layer),
+            })
             .collect();
         let mut defined = Vec::new();
         for (tokens, number) in &self.definitions.uses {
@@ -124,7 +144,7 @@ impl Document<'_> {
     }
 
     /// What a short form stands for. With no kind and no candidates, it is nothing of ours.
-    fn meaning(&self, definition: &Definition, spans: &mut [Span], wanted_layer: Kind) -> Span {
+    fn meaning(&self, definition: &Definition, spans: &[Span], wanted_layer: Kind) -> Span {
         let Definition { short, long } = definition;
         let ours = |kind| layer(kind) == wanted_layer;
         let named = self.exact(short, ours);
@@ -151,14 +171,94 @@ impl Document<'_> {
         }
         candidates.iter_mut().for_each(|candidate| candidate.weak = false);
         let kind = candidates.first().map(|candidate| candidate.kind);
-        Span { tokens: short.clone(), kind, source: Source::Definition, candidates }
+        Span {
+            tokens: short.clone(),
+            kind,
+            source: Source::Definition,
+            candidates,
+            ..Span::default()
+        }
+    }
+
+    /// Like [`meaning`](Self::meaning), where the CRF has had its say on both forms.
+    fn tagged_meaning(
+        &self,
+        definition: &Definition,
+        votes: [u32; 3],
+        spans: &mut [Span],
+        hybrid: &Hybrid,
+        memo: &mut Memo,
+    ) -> Span {
+        let Definition { short, long } = definition;
+        let last = span_at(spans, long.end - 1).filter(|&at| spans[at].tokens.end == long.end);
+        let [genes, diseases, neither] = votes;
+        let voted = (genes + diseases > neither).then_some(if genes > diseases {
+            Kind::Gene
+        } else {
+            Kind::Disease
+        });
+        let whole = last.filter(|&at| spans[at].tokens.start <= long.start);
+        let long_kind = last.and_then(|at| spans[at].kind);
+        // A gene may be named after a disease, so the short form's own uses have the last word.
+        let kind = voted.or(long_kind);
+        let mut meaning = Span {
+            tokens: short.clone(),
+            kind,
+            source: Source::Definition,
+            tagged: true,
+            ..Span::default()
+        };
+        let Some(kind) = kind else { return meaning };
+        let own =
+            last.filter(|&at| long_kind == Some(kind) && (kind != Kind::Gene || Some(at) == whole));
+        let family = kind == Kind::Gene && self.is_family(long, hybrid);
+        let mut candidates = self.exact(long, |found| found == kind && !family);
+        let mut sure = !candidates.is_empty();
+        if let Some(span) = own.map(|at| &spans[at]).filter(|_| !sure || whole.is_some()) {
+            (candidates, meaning.several) = (span.candidates.clone(), span.several);
+            sure = span.source == Source::Dictionary && whole.is_some();
+        }
+        let mut named = self.exact(short, |found| found == kind);
+        let both = |candidate: &Candidate| named.iter().any(|n| n.concept == candidate.concept);
+        if candidates.iter().any(both) && !meaning.several {
+            candidates.retain(both);
+        } else if !sure && !family {
+            let name = |tokens| &self.text[self.scan.bytes(tokens)];
+            let least = self.params.near_match;
+            if named.is_empty() && kind == Kind::Gene && least.is_some() {
+                named = self.resolve(kind, name(short), hybrid, memo).0;
+            }
+            let enough = match kind {
+                Kind::Gene if candidates.is_empty() => 0.2,
+                _ => 0.6,
+            };
+            named.retain(|candidate| self.shared_words(long, candidate.concept) >= enough);
+            if !named.is_empty() {
+                (candidates, meaning.several) = (named, false);
+            } else if let Some(least) = least.filter(|_| whole.is_none()) {
+                let (near, nearness) = self.resolve(kind, name(long), hybrid, memo);
+                if nearness >= least.max(0.85) || (candidates.is_empty() && nearness >= least) {
+                    (candidates, meaning.several) = (near, false);
+                }
+            }
+        }
+        candidates.iter_mut().for_each(|candidate| candidate.weak = false);
+        if let Some(span) =
+            own.filter(|_| whole.is_some() && !candidates.is_empty()).map(|at| &mut spans[at])
+        {
+            if !span.candidates.iter().any(|known| known.concept == candidates[0].concept) {
+                span.source = Source::Definition;
+            }
+            (span.candidates, span.several) = (candidates.clone(), meaning.several);
+        }
+        Span { candidates, ..meaning }
     }
 
     /// The share of these tokens' words that occur in a concept's names, rare words weighing more.
     pub(super) fn shared_words(&self, tokens: &Range<usize>, concept: u32) -> f32 {
         let own = self.dictionary.words(concept);
         let (mut shared, mut all) = (0.0, f32::MIN_POSITIVE);
-        for code in self.scan.codes(tokens).chars() {
+        for &code in self.scan.codes(tokens) {
             let weight = self.dictionary.rarity(code);
             all += weight;
             if code != GAP && own.binary_search(&code).is_ok() {

@@ -11,11 +11,12 @@ pub struct Params {
     pub(crate) paper: bool,
     pub(crate) parent_depth: usize,
     pub(crate) near_match: Option<f32>,
+    pub(crate) doubts: bool,
 }
 
 impl Default for Params {
     fn default() -> Self {
-        Self { paper: false, parent_depth: 0, near_match: Some(0.7) }
+        Self { paper: false, parent_depth: 0, near_match: Some(0.7), doubts: true }
     }
 }
 
@@ -36,6 +37,12 @@ impl Params {
     /// quite its own. `None` switches the offline resolver off.
     pub fn near_match(self, near_match: Option<f32>) -> Self {
         Self { near_match, ..self }
+    }
+
+    /// Whether names on the built-in list of false hits need support from their document. They do
+    /// by default; switch it off to measure such a list.
+    pub fn doubts(self, doubts: bool) -> Self {
+        Self { doubts, ..self }
     }
 
     /// Checks the settings.

@@ -18,6 +18,12 @@ pub(super) struct Candidate {
     pub(super) symbol: bool,
     /// It counts only if something else in the document supports it.
     pub(super) weak: bool,
+    /// Its name is on our list of those that mostly mean something else.
+    pub(super) doubted: bool,
+    /// Its name is on the user's allow list.
+    pub(super) allowed: bool,
+    /// It is what this name mostly meant in the training sets.
+    pub(super) usual: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -28,6 +34,17 @@ pub(super) struct Span {
     pub(super) source: Source,
     /// One for each concept.
     pub(super) candidates: Vec<Candidate>,
+    /// It names all of its candidates, not one of them.
+    pub(super) several: bool,
+    /// The CRF found it, so it is a mention even if it cannot be linked.
+    pub(super) tagged: bool,
+}
+
+impl Default for Span {
+    fn default() -> Self {
+        let (source, candidates) = (Source::Dictionary, Vec::new());
+        Self { tokens: 0..0, kind: None, source, candidates, several: false, tagged: false }
+    }
 }
 
 /// Genes and diseases compete for text; each collection is a layer of its own.
@@ -46,11 +63,23 @@ impl Document<'_> {
         let mut candidates: Vec<_> = names
             .map(|(name, fit)| {
                 let Name { concept, kind, role, symbol, .. } = *name;
-                Candidate { concept, kind, role, fit, symbol, weak: self.is_weak(hit, name) }
+                let (doubted, allowed) = (
+                    name.trust == Trust::Doubted && self.params.doubts,
+                    name.trust == Trust::Allowed,
+                );
+                let weak = self.is_weak(hit, name);
+                Candidate { concept, kind, role, fit, symbol, weak, doubted, allowed, usual: false }
             })
             .collect();
         candidates.sort_unstable_by_key(|c| (c.concept, c.fit, c.weak, c.role, c.symbol));
         candidates.dedup_by_key(|candidate| candidate.concept);
+        // Subtypes often list their parent's name as a synonym; it is the parent's all the same.
+        let owns = |candidate: &Candidate| candidate.role == Role::Preferred && !candidate.symbol;
+        if let Some(kind) =
+            candidates.iter().find(|c| owns(c) && !self.params.paper).map(|c| c.kind)
+        {
+            candidates.retain(|candidate| candidate.kind != kind || owns(candidate));
+        }
         candidates
     }
 
@@ -60,9 +89,9 @@ impl Document<'_> {
         match name.trust {
             Trust::Allowed => false,
             _ if self.params.paper => short,
-            Trust::Doubted => true,
+            Trust::Doubted if self.params.doubts => true,
             // Of the short names, approved symbols and the likes of p53 are safe.
-            Trust::Normal => {
+            Trust::Normal | Trust::Doubted => {
                 let safe = name.role == Role::Preferred || spelling.digits > 0;
                 short && !(spelling.length() == 3 && name.kind == Kind::Gene && safe)
             }
@@ -89,7 +118,7 @@ impl Document<'_> {
         let span = |hit: &Hit| {
             let candidates = self.candidates(hit, wanted);
             let kind = Some(candidates[0].kind).filter(|&k| candidates.iter().all(|c| c.kind == k));
-            Span { tokens: hit.tokens.clone(), kind, source: Source::Dictionary, candidates }
+            Span { tokens: hit.tokens.clone(), kind, candidates, ..Span::default() }
         };
         hits.into_iter().map(span).collect()
     }
