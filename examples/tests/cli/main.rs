@@ -1,5 +1,6 @@
 //! Tests that compose the crates, mostly by running the `litmine` command as a user would.
 
+mod annotate;
 mod build;
 mod embed;
 mod fetch;

@@ -2,11 +2,13 @@
 
 use anyhow::Result;
 
+mod ner;
 mod relations;
 mod syntax;
 
 commands! {
     Syntax => syntax,
+    Ner => ner,
     Relations => relations,
 }
 
