@@ -16,4 +16,5 @@ pub use count::{
 pub use error::Error;
 pub use global::GlobalScore;
 pub use local::{Adjacency, LocalScore};
+pub use ndarray;
 pub use percentiles::Percentiles;

@@ -9,7 +9,13 @@ fn profiles(scale: u64, spaces: &[Space], parents: &[[u32; 2]]) -> Profiles<'sta
     let pairs = [(1, 4), (4, 5), (3, 6), (6, 7)];
     let node = |id: u32| {
         let others = pairs.iter().flat_map(|&(a, b)| [(a, b), (b, a)]).filter(|pair| pair.0 == id);
-        Node::new(id, (id / 4) as u8, &documents, others.map(|pair| (pair.1, 300 * scale)))
+        Node::new(
+            id,
+            (id / 4) as u8,
+            &documents,
+            100_000 * scale,
+            others.map(|pair| (pair.1, 300 * scale)),
+        )
     };
     Profiles::new(&(0..8).map(node).collect::<Vec<_>>(), spaces, parents.iter().copied())
 }
@@ -37,7 +43,7 @@ fn a_concept_that_never_occurs_is_known_only_through_relatives() {
 #[test]
 fn a_larger_corpus_with_the_same_shares_gives_the_same_likeness() {
     let [small, large] = [1, 1000].map(|scale| compare(&profiles(scale, &[], &[]), 1, 5).unwrap());
-    assert!((small.neighbours - large.neighbours).abs() < 1e-3);
+    assert!((small.neighbours - large.neighbours).abs() < 5e-3);
 }
 
 #[test]
@@ -47,6 +53,15 @@ fn a_gene_without_a_vector_takes_its_neighbours() {
     let profiles = profiles(1, &[Space { vectors: vectors.view(), rows, weight: 5.0 }], &[]);
     let context = |gene| compare(&profiles, 1, gene).unwrap().context.unwrap();
     assert!(context(5) > 0.8 && context(7) < -0.5);
+}
+
+#[test]
+fn meeting_as_often_as_chance_makes_no_neighbour() {
+    let neighbours = |shared| {
+        let node = Node::new(0, 0, &[100, 100], 1000, [(1, shared)]);
+        Profiles::new(&[node], &[], []).get(0).0.len()
+    };
+    assert_eq!((neighbours(12), neighbours(15)), (1, 2));
 }
 
 #[test]

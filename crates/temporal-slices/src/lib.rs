@@ -11,5 +11,7 @@ pub mod trend;
 
 pub use calendar::Calendar;
 pub use error::Error;
+#[cfg(feature = "align")]
+pub use ndarray;
 pub use series::{Consistency, Point, Series};
 pub use slice::{Slice, Slicing};

@@ -10,7 +10,7 @@ const DEPTH: usize = 3;
 /// The weight of the mean descendant, and of the mean sibling, where the concept itself has 1.
 const RELATIVES: f32 = 1.5;
 /// The most neighbours kept in the mean of a parent's children.
-const POOLED: usize = 512;
+const POOLED: usize = 256;
 
 /// How alike a family and another concept are. No measure grows with the size of the corpus.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
@@ -27,7 +27,9 @@ pub struct Likeness {
 #[derive(Clone, Debug)]
 struct Sum {
     weights: Vec<f32>,
+    /// The ids with a weight, in the first `count` of one more slot than there are ids.
     touched: Vec<u32>,
+    count: usize,
     context: Vec<f32>,
 }
 
@@ -35,7 +37,9 @@ impl Sum {
     fn add(&mut self, weight: f32, (neighbours, context): (&[Neighbour], &[f32])) {
         for neighbour in neighbours {
             if let Some(sum) = self.weights.get_mut(neighbour.id as usize) {
-                self.touched.extend((*sum == 0.0).then_some(neighbour.id));
+                // Always writing avoids a branch that could not be predicted.
+                self.touched[self.count] = neighbour.id;
+                self.count += usize::from(*sum == 0.0);
                 *sum += (weight * neighbour.weight).max(f32::MIN_POSITIVE);
             }
         }
@@ -44,7 +48,8 @@ impl Sum {
     }
 
     fn clear(&mut self) {
-        self.touched.drain(..).for_each(|id| self.weights[id as usize] = 0.0);
+        self.touched[..self.count].iter().for_each(|&id| self.weights[id as usize] = 0.0);
+        self.count = 0;
         self.context.clear();
     }
 
@@ -53,7 +58,7 @@ impl Sum {
     }
 
     fn neighbours(&self) -> impl Iterator<Item = Neighbour> + '_ {
-        self.touched.iter().map(|&id| Neighbour { id, weight: self.weight(id) })
+        self.touched[..self.count].iter().map(|&id| Neighbour { id, weight: self.weight(id) })
     }
 }
 
@@ -85,7 +90,8 @@ impl<'a> Family<'a> {
     /// A family of nobody yet.
     pub fn new(profiles: &'a Profiles<'a>) -> Self {
         let weights = vec![0.0; profiles.documents.len()];
-        let sum = Sum { weights, touched: Vec::new(), context: Vec::new() };
+        let sum =
+            Sum { touched: vec![0; weights.len() + 1], weights, count: 0, context: Vec::new() };
         Self { profiles, broods: HashMap::new(), sum, concept: 0, own: 0.0, lengths: [0.0; 2] }
     }
 
@@ -117,7 +123,7 @@ impl<'a> Family<'a> {
     /// The family's likeness to another concept; `None` if either never occurs.
     pub fn compare(&self, other: u32) -> Option<Likeness> {
         let (neighbours, context) = self.profiles.get(other);
-        if neighbours.is_empty() || self.sum.touched.is_empty() {
+        if neighbours.is_empty() || self.sum.count == 0 {
             return None;
         }
         let paths: f32 = neighbours.iter().map(|it| it.weight * self.sum.weight(it.id)).sum();

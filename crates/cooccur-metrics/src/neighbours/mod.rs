@@ -10,7 +10,8 @@
 //! // Concepts 0 and 2 never meet, but each shares four documents with concept 1.
 //! let documents = [10, 10, 10, 10];
 //! let shared = [vec![(1, 4)], vec![(0, 4), (2, 4)], vec![(1, 4)], vec![]];
-//! let nodes: Vec<Node> = (0..4).map(|id| Node::new(id, 0, &documents, shared[id as usize].clone())).collect();
+//! let node = |(shared, id)| Node::new(id, 0, &documents, 1000, shared);
+//! let nodes: Vec<Node> = shared.into_iter().zip(0..).map(node).collect();
 //! let profiles = Profiles::new(&nodes, &[], []);
 //! let mut family = Family::new(&profiles);
 //! family.focus(0);

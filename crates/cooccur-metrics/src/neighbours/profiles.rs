@@ -43,14 +43,16 @@ pub struct Node {
 }
 
 impl Node {
-    /// Weighs `(neighbour, shared documents)`, given every concept's `documents`.
+    /// Weighs `(neighbour, shared documents)`, given every concept's `documents` out of `corpus`.
     ///
-    /// A weight is the root of shared documents over the geometric mean of the two concepts', which
-    /// does not change when the corpus is scaled. `kind` tells genes from diseases, say.
+    /// Only shared documents beyond chance and one standard deviation count. A weight is the root
+    /// of those over the geometric mean of the two concepts' documents, which hardly changes when
+    /// the corpus is scaled. `kind` tells genes from diseases, say.
     pub fn new(
         id: u32,
         kind: u8,
         documents: &[u64],
+        corpus: u64,
         shared: impl IntoIterator<Item = (u32, u64)>,
     ) -> Self {
         let of = |id: u32| documents.get(id as usize).copied().unwrap_or(0);
@@ -58,11 +60,14 @@ impl Node {
             return Self { kind, ..Self::default() };
         }
         let weigh = |(other, shared): (u32, u64)| {
-            let mean = ((of(id) + 1) as f32 * (of(other) + 1) as f32).sqrt();
-            Neighbour { id: other, weight: (shared as f32 / mean).sqrt() }
+            let product = (of(id) + 1) as f32 * (of(other) + 1) as f32;
+            let chance = product / corpus as f32;
+            let excess = shared as f32 - chance - chance.sqrt();
+            (excess > 0.0)
+                .then(|| Neighbour { id: other, weight: (excess / product.sqrt()).sqrt() })
         };
         let others = shared.into_iter().filter(|&(other, _)| other != id && of(other) > 0);
-        let mut neighbours: Vec<_> = others.map(weigh).collect();
+        let mut neighbours: Vec<_> = others.filter_map(weigh).collect();
         neighbours.push(Neighbour { id, weight: OWN_WEIGHT });
         keep_strongest(&mut neighbours, STRONGEST);
         let length = neighbours.iter().map(|it| it.weight * it.weight).sum::<f32>().sqrt();
