@@ -3,7 +3,9 @@
 pub mod annotate;
 pub mod build;
 pub mod cli;
+pub mod combined;
 pub mod demo;
+pub mod evaluate;
 pub mod fetch;
 pub mod http;
 pub mod input;
@@ -13,6 +15,7 @@ pub mod progress;
 pub mod project;
 pub mod query;
 pub mod relations;
+pub mod report;
 pub mod store;
 pub mod syntax;
 pub mod truth;

@@ -9,6 +9,7 @@ use super::embeddings::Embedder;
 use super::merge::Merged;
 use super::summary::Clock;
 use super::{Settings, counts, database, phrases, sources, support};
+use crate::combined::profiles;
 use crate::library;
 use crate::project::Phrase;
 use crate::project::manifest::{Corpus, Manifest, ViewFiles};
@@ -126,6 +127,8 @@ impl<'a> Pipeline<'a> {
             let earlier = earlier.map(|view| &view.overall).filter(|_| settings.defer_embedding);
             Embedder { store, settings, library, library_name, merged, phrases, earlier }.run(stage)
         })?;
-        Ok(ViewFiles { corpus, tally, graph, database, support, phrases, overall, years })
+        let profiles = clock
+            .time("profiles", || profiles::write(store, library, library_name, &graph, &overall))?;
+        Ok(ViewFiles { corpus, tally, graph, database, support, phrases, profiles, overall, years })
     }
 }

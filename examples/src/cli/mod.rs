@@ -31,6 +31,7 @@ mod demo;
 mod embed;
 mod fetch;
 mod pagerank;
+mod evaluate;
 mod pair;
 mod parse;
 mod rank;
@@ -52,6 +53,7 @@ commands! {
     Pair => pair,
     Similar => similar,
     Compare => compare,
+    Evaluate => evaluate,
     Verify => verify,
     Stage => stage,
     Fetch => fetch,

@@ -15,6 +15,8 @@ use crate::query::{self, PairReport, Signals};
 enum Part {
     /// Every score, and the lead time.
     Scores,
+    /// Each signal's share of the combined score.
+    Shares,
     /// The yearly series.
     Years,
     /// The sentences.
@@ -50,6 +52,7 @@ pub(super) fn run(args: Args) -> Result<()> {
         let (format, mut out) = (args.target.format, io::stdout().lock());
         Ok(match (args.show, format) {
             (Some(Part::Scores), _) => scores(&report).print(format),
+            (Some(Part::Shares), _) => shares(&report).print(format),
             (Some(Part::Years), _) | (None, Format::Tsv) => years(&report).print(format),
             (Some(Part::Evidence), _) => evidence(&report).print(format),
             (None, Format::Json) => writeln!(out, "{}", serde_json::to_string_pretty(&report)?),
@@ -78,6 +81,14 @@ fn scores(report: &PairReport) -> Table {
         ]);
     let mut table = Table::new(["item", "value"]);
     rows.for_each(|(item, value): (&str, Cell)| table.push([item.into(), value]));
+    table
+}
+
+fn shares(report: &PairReport) -> Table {
+    let mut table = Table::new(["signal", "value", "share"]);
+    for it in &report.explanation.shares {
+        table.push([it.signal.as_str().into(), it.value.into(), it.share.into()]);
+    }
     table
 }
 
@@ -117,6 +128,15 @@ fn write_page(report: &PairReport, out: &mut impl Write) -> io::Result<()> {
     let title = format!("{} ({}) and {} ({}){when}", gene.name, gene.id, disease.name, disease.id);
     writeln!(out, "{}\n", one_line(&title))?;
     scores(report).write(Format::Table, &mut *out)?;
+    if !report.explanation.shares.is_empty() {
+        writeln!(out, "\nShares of the combined score (log-odds, against an ordinary pair)")?;
+        shares(report).write(Format::Table, &mut *out)?;
+    }
+    let neighbours = report.explanation.shared_neighbours.iter().map(|it| one_line(&it.name));
+    let neighbours: Vec<_> = neighbours.collect();
+    if !neighbours.is_empty() {
+        writeln!(out, "\nShared neighbours: {}", neighbours.join("; "))?;
+    }
     if !report.years.is_empty() {
         writeln!(out, "\nBy year (LS from all text up to the year, GS from the year's own slice)")?;
         years(report).write(Format::Table, &mut *out)?;

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use anyhow::Result;
 use ner_dict::{Kind, Library};
 
+use crate::combined::Weights;
 use crate::output::Format;
 use crate::project::{Project, View};
 use crate::query;
@@ -19,6 +20,9 @@ pub(super) struct Target {
     /// Answer from this corpus alone [default: all of them together]
     #[arg(long, value_name = "NAME")]
     corpus: Option<String>,
+    /// Weights for the combined score, from `litmine train combined` [default: the shipped ones]
+    #[arg(long, value_name = "FILE")]
+    weights: Option<PathBuf>,
     /// How to print the rows
     #[arg(long, value_enum, default_value_t)]
     pub(super) format: Format,
@@ -27,7 +31,10 @@ pub(super) struct Target {
 impl Target {
     /// Opens the project and runs `query` on the chosen corpus.
     pub(super) fn ask(&self, query: impl FnOnce(&View) -> Result<()>) -> Result<()> {
-        let project = Project::open(&self.folder)?;
+        let mut project = Project::open(&self.folder)?;
+        if let Some(path) = &self.weights {
+            project = project.with_weights(&Weights::read(path)?);
+        }
         let view = project.view(self.corpus.as_deref())?;
         if let Some(staleness) = view.files().overall.staleness() {
             eprintln!("warning: {staleness}");

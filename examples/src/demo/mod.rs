@@ -76,6 +76,13 @@ impl Literature {
         Request::new(vec![self.papers.clone()], out.to_owned(), settings)
     }
 
+    /// The literature of seed 1 and its project, both inside `folder`.
+    pub fn built(folder: &Path) -> Result<(Self, crate::project::Project)> {
+        let literature = Self::generate(&folder.join("input"), 1)?;
+        let project = literature.request(&folder.join("project")).open()?;
+        Ok((literature, project))
+    }
+
     fn write_vocabularies(&self) -> Result<()> {
         let mut genes = "hgnc_id\tsymbol\tname\tlocus_group\tlocus_type\tstatus\talias_symbol\t\
                          alias_name\tprev_symbol\tprev_name\tentrez_id\n"

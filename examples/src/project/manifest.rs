@@ -72,6 +72,8 @@ pub struct ViewFiles {
     pub support: Name,
     /// The phrases.
     pub phrases: Name,
+    /// Each concept's neighbours and context, for the combined score.
+    pub profiles: Name,
     /// The embedding of all years.
     pub overall: Slice,
     /// The yearly embeddings, by rising year.

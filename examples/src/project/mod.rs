@@ -12,7 +12,9 @@ use std::sync::Arc;
 use anyhow::{Result, bail};
 use ner_dict::Library;
 use serde::{Deserialize, Serialize};
+use temporal_slices::Slicing;
 
+use crate::combined::{Weights, profiles};
 use crate::store::container::Reader;
 use database::Database;
 use embedding::Embedding;
@@ -44,6 +46,12 @@ impl Project {
                 }
             }
         }
+    }
+
+    /// Gives the combined score these weights in place of the shipped ones.
+    pub fn with_weights(mut self, weights: &Weights) -> Self {
+        self.views.iter_mut().for_each(|view| view.weights = weights.clone());
+        self
     }
 
     /// The folder.
@@ -90,6 +98,9 @@ fn open_views(folder: &Path, manifest: &Manifest) -> Result<Vec<View>> {
         }
         Ok(View {
             paper: manifest.paper,
+            slicing: manifest.slicing,
+            profiles: profiles::Stored::open(&files.profiles.open(folder)?)?,
+            weights: Weights::shipped(),
             library: library.clone(),
             graph: Graph::open(&files.graph.open(folder)?)?,
             support: Support::open(&files.support.open(folder)?)?,
@@ -120,6 +131,9 @@ pub struct Phrase {
 pub struct View {
     files: ViewFiles,
     paper: bool,
+    slicing: Slicing,
+    profiles: profiles::Stored,
+    weights: Weights,
     library: Arc<Library>,
     graph: Graph,
     support: Support,
@@ -143,6 +157,20 @@ impl View {
     /// The genes, diseases and collections.
     pub fn library(&self) -> &Library {
         &self.library
+    }
+
+    /// How far back each year's embedding reaches.
+    pub fn slicing(&self) -> Slicing {
+        self.slicing
+    }
+
+    /// The weights of the combined score.
+    pub fn weights(&self) -> &Weights {
+        &self.weights
+    }
+
+    pub(crate) fn profiles(&self) -> &profiles::Stored {
+        &self.profiles
     }
 
     /// The yearly counts.

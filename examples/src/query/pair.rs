@@ -8,6 +8,7 @@ use serde::Serialize;
 use temporal_slices::{Consistency, Series};
 
 use super::{Named, Signals, label};
+use crate::combined::Explanation;
 use crate::project::database::{Citation, Evidence};
 use crate::project::graph::Together;
 use crate::project::{View, widen};
@@ -59,6 +60,9 @@ pub struct PairReport {
     /// Every other score.
     #[serde(flatten)]
     pub signals: Signals,
+    /// Why the combined score is what it is.
+    #[serde(flatten)]
+    pub explanation: Explanation,
     /// Where they stand.
     #[serde(flatten)]
     pub standing: Standing,
@@ -135,6 +139,7 @@ impl View {
             disease: label(self.library(), disease),
             as_of,
             score: self.default_score(false).of(&signals),
+            explanation: self.explain(&signals, as_of)?,
             standing: self.standing(&signals, as_of)?,
             first_signal: gs.first_signal(),
             first_significant: gs.first_significant(cutoff),

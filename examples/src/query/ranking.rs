@@ -12,7 +12,8 @@ use crate::project::View;
 #[derive(Clone, Copy, Debug, Default, clap::Args)]
 #[command(about = None, long_about = None)]
 pub struct RankOptions {
-    /// The score to rank by [default: ls; with --novel, gs]
+    /// The score to rank by [default: combined; in a project built with --preset paper, ls, or
+    /// gs with --novel]
     #[arg(long, value_enum, value_name = "SCORE", ignore_case = true)]
     pub by: Option<Score>,
     /// Use only what was published up to this year
@@ -37,7 +38,11 @@ pub struct Ranked {
 impl View {
     /// The score that a ranking goes by unless another is asked for.
     pub fn default_score(&self, novel: bool) -> Score {
-        if novel { Score::Gs } else { Score::Ls }
+        match (self.is_paper(), novel) {
+            (false, _) => Score::Combined,
+            (true, false) => Score::Ls,
+            (true, true) => Score::Gs,
+        }
     }
 
     /// Every partner of a gene or disease that has the score, best first.
@@ -47,7 +52,7 @@ impl View {
         if novel && !by.sees_novel_pairs() {
             bail!(BadQuery(
                 "that score needs the two in one document, which a novel pair never is; \
-                 leave it out, or rank by gs"
+                 leave it out, or rank by combined or gs"
                     .to_owned()
             ));
         }
@@ -90,7 +95,7 @@ impl View {
         for (_, embedding) in &embeddings {
             has_vector |= !embedding.rows_of(anchor)?.is_empty();
         }
-        let needs_vector = options.novel || options.by == Some(Score::Gs);
+        let needs_vector = options.by.unwrap_or(self.default_score(options.novel)) == Score::Gs;
         Ok(if needs_vector && embeddings.is_empty() {
             format!("there is no GS{when}: no slice has enough text for an embedding")
         } else if needs_vector && !has_vector {

@@ -9,6 +9,8 @@ use crate::output::Cell;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "kebab-case")]
 pub enum Score {
+    /// A fitted combination of all the others with shared neighbours, as a probability
+    Combined,
     /// Local Score: how often, and how exclusively, the two stand within five words
     #[value(alias = "local")]
     Ls,
@@ -37,6 +39,7 @@ impl Score {
     /// A pair's score.
     pub fn of(self, signals: &Signals) -> Option<f64> {
         match self {
+            Self::Combined => signals.combined,
             Self::Ls => Some(signals.ls),
             Self::Gs => signals.gs,
             Self::Pmi => signals.pmi,
@@ -51,18 +54,18 @@ impl Score {
 
     /// Whether it can tell apart pairs that have never shared a document.
     pub fn sees_novel_pairs(self) -> bool {
-        self == Self::Gs
+        matches!(self, Self::Combined | Self::Gs)
     }
 
     /// Whether zero means that there is no evidence of this kind at all.
     pub(super) fn is_a_sum(self) -> bool {
-        !matches!(self, Self::Gs | Self::Pmi | Self::Rising)
+        !matches!(self, Self::Combined | Self::Gs | Self::Pmi | Self::Rising)
     }
 }
 
 impl Signals {
     /// The columns that follow `score` in a table of pairs.
-    pub const COLUMNS: [&str; 15] = [
+    pub const COLUMNS: [&str; 16] = [
         "documents",
         "first_year",
         "ls",
@@ -77,6 +80,7 @@ impl Signals {
         "probability",
         "negative",
         "rising",
+        "combined",
         "note",
     ];
 
@@ -97,6 +101,7 @@ impl Signals {
             self.probability.into(),
             self.negative.into(),
             self.rising.into(),
+            self.combined.into(),
             self.no_gs.map(NoGs::reason).into(),
         ]
     }

@@ -64,6 +64,9 @@ pub struct Signals {
     /// The disease's index in the library.
     #[serde(skip)]
     pub disease: u32,
+    /// The combined score; none if the text mentions neither the disease nor a relative of it, or
+    /// does not mention the gene.
+    pub combined: Option<f64>,
     /// How often they occur together.
     #[serde(flatten)]
     pub together: Together,
@@ -116,6 +119,18 @@ impl View {
         partners: &[u32],
         as_of: Option<u16>,
     ) -> Result<Vec<Signals>> {
+        let mut signals = self.measure(anchor, partners, as_of)?;
+        self.combine(&mut signals, as_of)?;
+        Ok(signals)
+    }
+
+    /// The same without the combined score, which takes a pass over the graph for each new year.
+    pub fn measure(
+        &self,
+        anchor: u32,
+        partners: &[u32],
+        as_of: Option<u16>,
+    ) -> Result<Vec<Signals>> {
         let graph = self.graph();
         let is_gene = self.library().concept(anchor).kind() == Kind::Gene;
         let (edges, claims) = (graph.edges(anchor)?, self.support().claims(anchor)?);
@@ -158,6 +173,7 @@ impl View {
             Ok(Signals {
                 gene,
                 disease,
+                combined: None,
                 together,
                 gene_frequency,
                 disease_frequency,

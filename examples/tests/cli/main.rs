@@ -3,6 +3,7 @@
 mod annotate;
 mod build;
 mod embed;
+mod evaluate;
 mod fetch;
 mod fixtures;
 mod mock;

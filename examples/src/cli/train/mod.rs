@@ -3,6 +3,7 @@
 use anyhow::Result;
 
 mod ner;
+mod combined;
 mod relations;
 mod syntax;
 
@@ -10,6 +11,7 @@ commands! {
     Syntax => syntax,
     Ner => ner,
     Relations => relations,
+    Combined => combined,
 }
 
 /// Retrain a shipped model from annotated files
