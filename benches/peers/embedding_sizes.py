@@ -55,7 +55,7 @@ def omim_pairs(data: Path) -> list[tuple[str, str, list[str]]]:
     return [
         (f"Gene:{gene}", diseases[mim], parents[diseases[mim]])
         for mim, gene, kind, _, _, comment in rows
-        if kind == "phenotype" and mim in diseases
+        if kind == "phenotype" and gene != "-" and mim in diseases
         if not re.search("nondisease|susceptibility|question", comment)
     ]
 
