@@ -55,6 +55,11 @@ impl Summary {
         let (trained, withheld) = years(view);
         let too_small = format!("under {MIN_TOKENS} tokens, so no GS");
         let overall = u64::from(view.overall.embedding.is_some());
+        let trained_note = match (tally.dated, view.years.len()) {
+            (0, _) => "no document has a date".to_owned(),
+            (_, 0) => "no document is from the years asked for".to_owned(),
+            _ => runs(&trained),
+        };
         let stale = view.overall.staleness().unwrap_or_default();
         for (item, count, always, note) in [
             ("documents read", tally.read, true, ""),
@@ -74,7 +79,7 @@ impl Summary {
             ("pairs in lists", tally.listed_pairs, false, "counted, but not taken as evidence"),
             ("phrases", self.phrases as u64, true, ""),
             ("all-years embedding", overall, true, if overall == 0 { &too_small } else { &stale }),
-            ("yearly slices", trained.len() as u64, true, &runs(&trained)),
+            ("yearly slices", trained.len() as u64, true, &trained_note),
             (
                 "years withheld",
                 withheld.len() as u64,

@@ -45,7 +45,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(args: Args) -> Result<()> {
-    args.target.ask(|view| {
+    args.target.ask(args.as_of, |view| {
         let gene = query::find(view.library(), Kind::Gene, &args.gene)?;
         let disease = query::find(view.library(), Kind::Disease, &args.disease)?;
         let report = view.pair(gene, disease, args.as_of, args.sentences)?;

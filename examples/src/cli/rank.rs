@@ -39,7 +39,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { target, anchor, options, top }: Args) -> Result<()> {
-    target.ask(|view| {
+    target.ask(options.as_of, |view| {
         let anchor = anchor.find(view.library())?;
         let rows = view.rank(anchor, options)?;
         if rows.is_empty() {

@@ -59,7 +59,7 @@ struct Row {
 }
 
 pub(super) fn run(Args { target, pairs, as_of }: Args) -> Result<()> {
-    target.ask(|view| {
+    target.ask(as_of, |view| {
         let mut input = input::table(&pairs, &[GENE, DISEASE])?;
         let (gene, disease) = (input.require(GENE)?, input.require(DISEASE)?);
         let mut rows = Vec::new();

@@ -4,6 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 use ner_dict::{Kind, Library};
+use temporal_slices::Slicing;
 
 use crate::combined::Weights;
 use crate::output::Format;
@@ -29,8 +30,12 @@ pub(super) struct Target {
 }
 
 impl Target {
-    /// Opens the project and runs `query` on the chosen corpus.
-    pub(super) fn ask(&self, query: impl FnOnce(&View) -> Result<()>) -> Result<()> {
+    /// Opens the project and runs `query` on the chosen corpus, which is asked as of a year.
+    pub(super) fn ask(
+        &self,
+        as_of: Option<u16>,
+        query: impl FnOnce(&View) -> Result<()>,
+    ) -> Result<()> {
         let mut project = Project::open(&self.folder)?;
         if let Some(path) = &self.weights {
             project = project.with_weights(&Weights::read(path)?);
@@ -38,6 +43,11 @@ impl Target {
         let view = project.view(self.corpus.as_deref())?;
         if let Some(staleness) = view.files().overall.staleness() {
             eprintln!("warning: {staleness}");
+        }
+        let text_by =
+            |year| view.graph().totals().documents.require(Slicing::Cumulative.slice(year));
+        if let Some(Err(cause)) = as_of.map(text_by) {
+            eprintln!("warning: {cause}");
         }
         query(view)
     }

@@ -32,7 +32,7 @@ pub(super) struct Args {
 }
 
 pub(super) fn run(Args { target, term, among, as_of, over_time, top }: Args) -> Result<()> {
-    target.ask(|view| {
+    target.ask(as_of, |view| {
         let table = if over_time {
             years(view.drift(&term, among, top.get(), as_of)?, target.format)
         } else {

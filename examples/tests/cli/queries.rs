@@ -70,10 +70,11 @@ fn a_genes_nearest_disease_changes_when_its_papers_do() {
     let gene = &world.genes[link.gene].symbol;
     let nearest = rows(&[&"similar", &DEMO.project, gene, &"--among=diseases", &"--top=1"]);
     assert_eq!(nearest[0]["term"], link.name);
-    let years = rows(&[&"similar", &DEMO.project, gene, &"--over-time", &"--top=1"]);
-    let moved = |row: &&Value| row["moved"].as_f64().unwrap_or(0.0);
-    let most = years.iter().max_by(|a, b| moved(a).total_cmp(&moved(b))).unwrap();
-    assert_eq!(most["year"], link.foreshadowed);
+    let years =
+        rows(&[&"similar", &DEMO.project, gene, &"--among=diseases", &"--over-time", &"--top=1"]);
+    let (before, since) = years.split_at(usize::from(link.foreshadowed - 2001));
+    assert!(since.iter().all(|row| row["term"] == link.name && row["moved"].is_f64()), "{since:?}");
+    assert!(before.iter().any(|row| row["term"] != link.name) && before[0]["moved"].is_null());
 }
 
 #[test]
@@ -132,6 +133,18 @@ fn a_wrong_name_gets_suggestions_and_an_ambiguous_one_its_candidates() {
     assert!(
         fail(&[&"rank", &bench.path("absent"), &"--gene=ZORB1"]).contains("not a litmine project")
     );
+}
+
+#[test]
+fn a_year_before_all_text_and_a_corpus_without_dates_are_named_as_the_cause() {
+    let warning = |bench: &Bench| {
+        let output = run(&[&"rank", &bench.project(), &"--gene=ZORB1", &"--as-of=1990"]);
+        String::from_utf8(output.stderr).unwrap()
+    };
+    let bench = small();
+    assert!(warning(&bench).contains("2000"), "{}", warning(&bench));
+    bench.build(&[&bench.documents("a.jsonl", &[(1, None, "ZORB1 in velorosis.")])]);
+    assert!(warning(&bench).contains("date"), "{}", warning(&bench));
 }
 
 #[test]

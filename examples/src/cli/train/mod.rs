@@ -2,8 +2,8 @@
 
 use anyhow::Result;
 
-mod ner;
 mod combined;
+mod ner;
 mod relations;
 mod syntax;
 
