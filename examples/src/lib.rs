@@ -6,6 +6,8 @@ pub mod cli;
 pub mod combined;
 pub mod demo;
 pub mod evaluate;
+pub mod explorer;
+pub mod export;
 pub mod fetch;
 pub mod http;
 pub mod input;

@@ -172,13 +172,29 @@ impl Table {
 
     /// Writes a header and the rows with `delimiter` between fields, quoting where needed.
     pub fn write_delimited(&self, delimiter: u8, out: impl Write) -> io::Result<()> {
+        self.delimited(true, delimiter, out)
+    }
+
+    /// Like [`write_delimited`](Self::write_delimited), without the header.
+    pub fn append_delimited(&self, delimiter: u8, out: impl Write) -> io::Result<()> {
+        self.delimited(false, delimiter, out)
+    }
+
+    /// The rows, each of which serialises as an object.
+    pub fn objects(&self) -> impl Iterator<Item = impl Serialize> {
+        self.rows.iter().map(|row| Object(&self.columns, row))
+    }
+
+    fn delimited(&self, header: bool, delimiter: u8, out: impl Write) -> io::Result<()> {
         // The csv crate's own conversion hides the kind of an I/O error, such as a closed pipe.
         let unwrap = |error: csv::Error| match error.into_kind() {
             csv::ErrorKind::Io(error) => error,
             other => io::Error::other(format!("{other:?}")),
         };
         let mut writer = csv::WriterBuilder::new().delimiter(delimiter).from_writer(out);
-        writer.write_record(&self.columns).map_err(unwrap)?;
+        if header {
+            writer.write_record(&self.columns).map_err(unwrap)?;
+        }
         for row in &self.rows {
             writer.write_record(row.iter().map(Cell::field)).map_err(unwrap)?;
         }
@@ -213,19 +229,19 @@ impl Table {
 
 impl Serialize for Table {
     fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-        struct Object<'a>(&'a [String], &'a [Cell]);
+        serializer.collect_seq(self.objects())
+    }
+}
 
-        impl Serialize for Object<'_> {
-            fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
-                let mut map = serializer.serialize_map(Some(self.0.len()))?;
-                for (column, cell) in self.0.iter().zip(self.1) {
-                    map.serialize_entry(column, cell)?;
-                }
-                map.end()
-            }
+struct Object<'a>(&'a [String], &'a [Cell]);
+
+impl Serialize for Object<'_> {
+    fn serialize<S: serde::Serializer>(&self, serializer: S) -> Result<S::Ok, S::Error> {
+        let mut map = serializer.serialize_map(Some(self.0.len()))?;
+        for (column, cell) in self.0.iter().zip(self.1) {
+            map.serialize_entry(column, cell)?;
         }
-
-        serializer.collect_seq(self.rows.iter().map(|row| Object(&self.columns, row)))
+        map.end()
     }
 }
 

@@ -69,7 +69,9 @@ pub(super) fn run(Args { out, seed, format }: Args) -> Result<()> {
          {litmine} pair {folder} {gene} {hinted}\n  \
          {litmine} rank {folder} --disease {hinted} --as-of {year} --novel\n  \
          {litmine} rank {folder} --disease {hidden} --novel\n  \
-         {litmine} similar {folder} {gene}"
+         {litmine} similar {folder} {gene}\n\n\
+         Or explore it in your browser:\n  \
+         {litmine} serve {folder}"
     )?)
 }
 

@@ -30,6 +30,7 @@ mod completions;
 mod demo;
 mod embed;
 mod evaluate;
+mod export;
 mod fetch;
 mod pagerank;
 mod pair;
@@ -37,6 +38,7 @@ mod parse;
 mod rank;
 mod read;
 mod score;
+mod serve;
 mod shared;
 mod similar;
 mod stage;
@@ -54,6 +56,8 @@ commands! {
     Similar => similar,
     Compare => compare,
     Evaluate => evaluate,
+    Serve => serve,
+    Export => export,
     Verify => verify,
     Stage => stage,
     Fetch => fetch,
