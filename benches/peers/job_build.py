@@ -1,4 +1,4 @@
-"""The whole `build` of the sample corpus, against gensim training one embedding of the same text."""
+"""The whole `build` of the sample corpus, against gensim training one embedding of it."""
 
 import json
 import os
@@ -14,11 +14,10 @@ from harness import Row, Setup, best_of, measure
 
 def build_command(setup: Setup, out: Path, *inputs: Path) -> list[str | Path]:
     """The build that the README gives for real data, for 1990-2017."""
-    return [
-        *(setup.binaries / "litmine", "build", *inputs, "--out", out, "--years", "1990-2017"),
-        *("--genes", setup.data / "genes/hgnc_complete_set.txt.gz"),
-        *("--diseases", setup.data / "diseases/mondo_2024.REBUILT.obo.gz"),
-    ]
+    genes = setup.data / "genes/hgnc_complete_set.txt.gz"
+    diseases = setup.data / "diseases/mondo_2024.REBUILT.obo.gz"
+    options = [f"--genes={genes}", f"--diseases={diseases}", f"--out={out}", "--years=1990-2017"]
+    return [setup.binaries / "litmine", "build", *inputs, *options]
 
 
 def run(setup: Setup) -> Iterator[Row]:
@@ -28,7 +27,7 @@ def run(setup: Setup) -> Iterator[Row]:
 
     text = setup.scratch / "all-years.txt"
     punctuation = str.maketrans(dict.fromkeys('.,;:()[]"/', " "))
-    read = [setup.binaries / "litmine", "read", literature]
+    read: list[str | Path] = [setup.binaries / "litmine", "read", literature]
     with text.open("w") as out:
         for line in subprocess.run(read, check=True, stdout=subprocess.PIPE).stdout.splitlines():
             record = json.loads(line)

@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
+from typing import TypeAlias
 
 import numpy as np
 from numpy.typing import NDArray
@@ -17,7 +18,7 @@ DISEASES, GENES, WIDTH = 4000, 13839, 300
 WINDOW = 5
 TOKENS = 10_000_000
 
-Ids = NDArray[np.uint32]
+Ids: TypeAlias = NDArray[np.uint32]
 Triples = tuple[Ids, Ids, NDArray[np.int64]]
 
 

@@ -42,7 +42,7 @@ def crf(setup: Setup) -> pycrfsuite.Tagger:
         for record in corpus.strip().split("\n\n"):
             title, abstract, *rows = record.split("\n")
             text = " ".join(line.split("|", 2)[2] for line in (title, abstract))
-            labels = {}
+            labels: dict[int, str] = {}
             for row in (row.split("\t") for row in rows):
                 if row[1].isdigit() and row[4].startswith(("Gene", "Disease")):
                     labels |= dict.fromkeys(range(int(row[1]), int(row[2])), f"I-{row[4]}")
