@@ -1,4 +1,4 @@
-//! `cargo run --release --example dtminer-counts [-- PROJECT]`
+//! `cargo run --release --example dtminer_counts [-- PROJECT]`
 //!
 //! DTMiner's Table 2: how many associations a corpus yields, beside plain co-occurrence.
 //! Without arguments it runs on the demo.

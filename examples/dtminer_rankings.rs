@@ -1,4 +1,4 @@
-//! `cargo run --release --example dtminer-rankings [-- PROJECT TRUTH]`
+//! `cargo run --release --example dtminer_rankings [-- PROJECT TRUTH]`
 //!
 //! DTMiner's Tables 6 and 7: how high each of its four rankings puts a disease's known genes,
 //! beside two that need no classifier. TRUTH is DisGeNET's curated table, or any table of genes
@@ -47,7 +47,7 @@ fn main() -> Result<()> {
             (demo.request(&scratch.path().join("project")).open()?, demo.truth)
         }
         [project, truth] => (Project::open(project)?, truth.clone()),
-        _ => bail!("usage: dtminer-rankings [PROJECT TRUTH]"),
+        _ => bail!("usage: dtminer_rankings [PROJECT TRUTH]"),
     };
     let view = project.pooled();
     let mapped = litmine::truth::read(&truth, &Default::default())?.map(view.library());

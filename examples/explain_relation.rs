@@ -1,4 +1,4 @@
-//! `cargo run --release --example explain-relation [-- 'SENTENCE WITH @GENE$ AND @DISEASE$'…]`
+//! `cargo run --release --example explain_relation [-- 'SENTENCE WITH @GENE$ AND @DISEASE$'…]`
 //!
 //! The shipped classifier tells a link from a denial, a question and a method, and shows
 //! which features weighed most.

@@ -1,4 +1,4 @@
-//! `cargo run --release --example dtminer-classifier [-- GAD]`
+//! `cargo run --release --example dtminer_classifier [-- GAD]`
 //!
 //! DTMiner's Tables 4 and 5: the F-score of each feature group in ten folds, and the time taken.
 //! GAD is a folder with BioBERT's `biobert/1/test.tsv` to `biobert/10/test.tsv`, and BeFree's
