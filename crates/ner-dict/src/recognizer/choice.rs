@@ -10,6 +10,11 @@ use super::span::{Candidate, Span};
 use crate::dictionary::Fit;
 use crate::{Kind, Mention, Role};
 
+/// A symbol without its final number.
+fn stem(symbol: &str) -> &str {
+    symbol.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
 impl Document<'_> {
     /// Turns spans into mentions, dropping weak ones that nothing supports.
     pub(super) fn choose(&self, spans: Vec<Span>) -> Vec<Mention> {
@@ -30,10 +35,17 @@ impl Document<'_> {
             }
         }
         let repeats = self.repeat_units(&spans);
+        // The stems of the approved symbols that are written out, such as SMN for SMN1.
+        let approved =
+            |span: &&Span| span.candidates.iter().any(|c| c.symbol && c.role == Role::Preferred);
+        let written =
+            spans.iter().filter(approved).map(|span| &self.text[self.scan.bytes(&span.tokens)]);
+        let stems: FxHashSet<&str> =
+            written.filter(|name| stem(name) != *name && !self.params.paper).map(stem).collect();
         let words = LazyCell::new(|| self.scan.stream.iter().copied().collect::<FxHashSet<char>>());
         let mut mentions = Vec::with_capacity(spans.len());
         for Span { tokens, kind, source, mut candidates, several, tagged } in spans {
-            if !repeats.is_empty() && repeats.contains(&self.text[self.scan.bytes(&tokens)]) {
+            if !repeats.is_empty() && repeats.contains(stem(&self.text[self.scan.bytes(&tokens)])) {
                 continue;
             }
             let supported = |candidate: &Candidate| {
@@ -44,7 +56,12 @@ impl Document<'_> {
             if !several && candidates.iter().any(supported) {
                 candidates.retain(supported);
             } else if !candidates.is_empty() {
-                candidates.retain(|candidate| !candidate.weak);
+                // Beside SMN1, SMN means that gene or its family, not another that has SMN as an alias.
+                let family = stems.contains(&self.text[self.scan.bytes(&tokens)]);
+                let stranger = |c: &Candidate| {
+                    family && c.kind == Kind::Gene && c.role != Role::Preferred && !c.usual
+                };
+                candidates.retain(|candidate| !candidate.weak && !stranger(candidate));
                 if candidates.is_empty() && !tagged {
                     continue;
                 }
@@ -99,7 +116,7 @@ impl Document<'_> {
     }
 
     /// Whether the words around these tokens are those that go with genes.
-    fn is_used_as_a_gene(&self, tokens: &Range<usize>) -> bool {
+    pub(super) fn is_used_as_a_gene(&self, tokens: &Range<usize>) -> bool {
         let bytes = self.scan.bytes(tokens);
         let (before, after) = (&self.text[..bytes.start], &self.text[bytes.end..]);
         let follow = [

@@ -30,8 +30,22 @@ pub(super) type Memo = [FxHashMap<Box<str>, Lookup>; 2];
 impl Document<'_> {
     /// Gives a span of a known kind its candidates, and its source if they were not the CRF's own.
     pub(super) fn link(&self, span: &mut Span, hybrid: &Hybrid, memo: &mut Memo) {
-        let (Some(kind), Source::Crf) = (span.kind, span.source) else { return };
+        let (Some(mut kind), Source::Crf) = (span.kind, span.source) else { return };
         span.candidates = self.exact(&span.tokens, |found| found == kind);
+        // A gene once named after its disease, as ATXN1 was SCA1, has given the name back.
+        let former = !span.candidates.is_empty()
+            && span.candidates.iter().all(|c| c.role == Role::Secondary);
+        if kind == Kind::Gene
+            && former
+            && !self.params.paper
+            && !self.is_used_as_a_gene(&span.tokens)
+        {
+            let mut diseases = self.exact(&span.tokens, |found| found == Kind::Disease);
+            diseases.retain(|disease| disease.fit == Fit::Exact && !disease.weak);
+            if !diseases.is_empty() {
+                (kind, span.kind, span.candidates) = (Kind::Disease, Some(Kind::Disease), diseases);
+            }
+        }
         if span.candidates.iter().any(|candidate| !candidate.weak && candidate.fit != Fit::Loose) {
             span.source = Source::Dictionary;
         }
