@@ -81,6 +81,12 @@ fn each_mention_says_why_it_was_found() {
 }
 
 #[test]
+fn a_relative_is_a_mention_but_no_link() {
+    assert_eq!(found("Mutations in yeast ZORB1 cause wet dystrophy in children.")[0].1, [0; 0]);
+    assert_eq!(found("Mutations in human ZORB1 cause wet dystrophy in children.")[0].1, [0]);
+}
+
+#[test]
 fn training_repeats_exactly_and_can_be_cancelled() {
     assert_eq!(train(ControlFlow::Continue(())).unwrap().to_bytes(), MODEL.to_bytes());
     assert!(matches!(train(ControlFlow::Break(())), Err(Error::Cancelled)));

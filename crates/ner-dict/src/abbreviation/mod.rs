@@ -126,19 +126,16 @@ fn at_bracket(text: &str, open: usize, aligner: &mut Aligner) -> Option<Abbrevia
 /// Where the first item in a bracket ends: at the closing bracket, a comma or a semicolon.
 fn first_item_end(bytes: &[u8], open: usize) -> Option<usize> {
     let mut depth = 0;
-    (open + 1..bytes.len().min(open + REACH)).find(|&at| match bytes[at] {
-        b'(' | b'[' => {
-            depth += 1;
-            false
-        }
-        b')' | b']' => {
-            depth -= 1;
-            depth < 0
-        }
-        b';' => depth == 0,
-        b',' | b':' => depth == 0 && bytes.get(at + 1) == Some(&b' '),
-        _ => false,
+    (open + 1..bytes.len().min(open + REACH)).find(|&at| {
+        depth += nesting(bytes[at]);
+        let parts = bytes[at] == b';' || matches!(bytes[at..], [b',' | b':', b' ', ..]);
+        depth < 0 || (depth == 0 && parts)
     })
+}
+
+/// One for an opening bracket, and minus one for a closing one.
+fn nesting(byte: u8) -> i32 {
+    i32::from(matches!(byte, b'(' | b'[')) - i32::from(matches!(byte, b')' | b']'))
 }
 
 fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
@@ -172,12 +169,8 @@ fn window(text: &str, end: usize) -> Range<usize> {
     let boundary = (reach..end).rev().find(|&at| match bytes[at] {
         // The end of an earlier definition in a list.
         b')' if bytes[at..].starts_with(b") and ") || bytes[at..].starts_with(b"), ") => true,
-        b')' | b']' => {
-            depth += 1;
-            false
-        }
-        b'(' | b'[' => {
-            depth -= 1;
+        byte if nesting(byte) != 0 => {
+            depth -= nesting(byte);
             depth < 0
         }
         // Not the stop of "S. aureus".

@@ -17,7 +17,10 @@ fn stem(symbol: &str) -> &str {
 
 impl Document<'_> {
     /// Turns spans into mentions, dropping weak ones that nothing supports.
-    pub(super) fn choose(&self, spans: Vec<Span>) -> Vec<Mention> {
+    pub(super) fn choose(&self, mut spans: Vec<Span>) -> Vec<Mention> {
+        if !self.params.paper {
+            self.doubt_stems(&mut spans);
+        }
         // Where each concept is first named beyond doubt.
         let mut named: FxHashMap<u32, usize> = FxHashMap::default();
         for span in &spans {
@@ -35,18 +38,18 @@ impl Document<'_> {
             }
         }
         let repeats = self.repeat_units(&spans);
-        // The stems of the approved symbols that are written out, such as SMN for SMN1.
-        let approved =
-            |span: &&Span| span.candidates.iter().any(|c| c.symbol && c.role == Role::Preferred);
-        let written =
-            spans.iter().filter(approved).map(|span| &self.text[self.scan.bytes(&span.tokens)]);
-        let stems: FxHashSet<&str> =
-            written.filter(|name| stem(name) != *name && !self.params.paper).map(stem).collect();
         let words = LazyCell::new(|| self.scan.stream.iter().copied().collect::<FxHashSet<char>>());
         let mut mentions = Vec::with_capacity(spans.len());
         for Span { tokens, kind, source, mut candidates, several, tagged } in spans {
             if !repeats.is_empty() && repeats.contains(stem(&self.text[self.scan.bytes(&tokens)])) {
                 continue;
+            }
+            if tagged
+                && kind == Some(Kind::Gene)
+                && !self.params.paper
+                && self.names_a_relative(&tokens)
+            {
+                candidates.clear();
             }
             let supported = |candidate: &Candidate| {
                 named
@@ -56,12 +59,7 @@ impl Document<'_> {
             if !several && candidates.iter().any(supported) {
                 candidates.retain(supported);
             } else if !candidates.is_empty() {
-                // Beside SMN1, SMN means that gene or its family, not another that has SMN as an alias.
-                let family = stems.contains(&self.text[self.scan.bytes(&tokens)]);
-                let stranger = |c: &Candidate| {
-                    family && c.kind == Kind::Gene && c.role != Role::Preferred && !c.usual
-                };
-                candidates.retain(|candidate| !candidate.weak && !stranger(candidate));
+                candidates.retain(|candidate| !candidate.weak);
                 if candidates.is_empty() && !tagged {
                     continue;
                 }
@@ -91,6 +89,22 @@ impl Document<'_> {
         mentions
     }
 
+    /// Beside `SMN1`, `SMN` means that gene or its family, not another that has it as an alias.
+    fn doubt_stems(&self, spans: &mut [Span]) {
+        let written = |span: &Span| &self.text[self.scan.bytes(&span.tokens)];
+        let approved =
+            |span: &&Span| span.candidates.iter().any(|c| c.symbol && c.role == Role::Preferred);
+        let numbered =
+            spans.iter().filter(approved).map(written).filter(|name| stem(name) != *name);
+        let stems: FxHashSet<&str> = numbered.map(stem).collect();
+        for span in spans.iter_mut().filter(|span| stems.contains(written(span))) {
+            for candidate in span.candidates.iter_mut().filter(|c| c.kind == Kind::Gene) {
+                candidate.weak |=
+                    candidate.role != Role::Preferred && !candidate.usual && !candidate.allowed;
+            }
+        }
+    }
+
     /// The likes of `GAA` and `CAT` where the document uses them as DNA, not as symbols.
     fn repeat_units(&self, spans: &[Span]) -> FxHashSet<&str> {
         let is_dna = |span: &&Span| {
@@ -107,6 +121,19 @@ impl Document<'_> {
         };
         let spans = spans.iter().filter(|_| !self.params.paper).filter(is_dna);
         spans.map(|span| &self.text[self.scan.bytes(&span.tokens)]).collect()
+    }
+
+    /// Whether a gene's name only describes something else here, as in `EGF-like`, `Ras family`
+    /// or `yeast Rad50`.
+    fn names_a_relative(&self, tokens: &Range<usize>) -> bool {
+        let bytes = self.scan.bytes(tokens);
+        let after = self.text[bytes.end..].trim_start_matches([')', ' ', '-']);
+        let after = after.strip_prefix("gene ").or(after.strip_prefix("protein ")).unwrap_or(after);
+        let groups = ["like ", "family", "subfamily", "superfamily", "homology", "motif", "box"];
+        let species =
+            ["yeast ", "Drosophila ", "elegans ", "cerevisiae ", "pombe ", "coli ", "Arabidopsis "];
+        groups.iter().any(|cue| after.starts_with(cue))
+            || species.iter().any(|cue| self.text[..bytes.start].ends_with(cue))
     }
 
     /// Whether the next word says that these tokens are a gene.

@@ -16,6 +16,9 @@ const LONGEST_NAME: usize = 200;
 /// The least similarity for a gene's name.
 const NEAR_GENE: f32 = 0.9;
 
+/// Below this rarity, a word says little about which gene is meant.
+const COMMON_WORD: f32 = 0.5;
+
 /// What is known of a name apart from its document.
 #[derive(Clone, Debug, Default)]
 pub(super) struct Lookup {
@@ -50,12 +53,16 @@ impl Document<'_> {
             span.source = Source::Dictionary;
         }
         // DTMiner's second rule: the CRF vouches for a short name.
-        let short = self.scan.bytes(&span.tokens).len() < 4;
+        let written = &self.text[self.scan.bytes(&span.tokens)];
+        // A mass, such as p50, has been the name of many proteins.
+        let mass = written.strip_prefix('p').is_some_and(|rest| rest.parse::<u16>().is_ok());
+        let generic = kind == Kind::Gene && (mass || self.is_generic(&span.tokens));
         for candidate in &mut span.candidates {
+            let alias = candidate.role != Role::Preferred;
             let far_fetched =
-                short && candidate.fit == Fit::Loose && candidate.role != Role::Preferred;
-            candidate.weak =
-                (candidate.doubted && candidate.symbol || far_fetched) && !self.params.paper;
+                alias && (written.len() < 4 && candidate.fit == Fit::Loose || generic);
+            let doubted = candidate.doubted && (candidate.symbol || kind == Kind::Gene);
+            candidate.weak = (doubted || far_fetched) && !candidate.allowed && !self.params.paper;
         }
         span.tagged = true;
         let settled = matches!(
@@ -74,7 +81,10 @@ impl Document<'_> {
         }
         if let Some(Habit::Concept(concept, same_ids)) = habit {
             match span.candidates.iter().position(|candidate| candidate.concept == concept) {
-                Some(at) => span.candidates[at].usual = true,
+                Some(at) => {
+                    let usual = &mut span.candidates[at];
+                    (usual.usual, usual.weak) = (true, usual.weak && usual.doubted);
+                }
                 None if same_ids
                     && kind == Kind::Disease
                     && span.candidates.iter().any(|c| !c.symbol) =>
@@ -194,8 +204,21 @@ impl Document<'_> {
 
     /// Whether some tokens usually name a family of genes.
     pub(super) fn is_family(&self, tokens: &Range<usize>, hybrid: &Hybrid) -> bool {
-        hybrid.habits.meaning(Kind::Gene, &self.text[self.scan.bytes(tokens)])
-            == Some(Habit::Family)
+        let habit = hybrid.habits.meaning(Kind::Gene, &self.text[self.scan.bytes(tokens)]);
+        habit.map_or_else(|| self.is_generic(tokens), |habit| habit == Habit::Family)
+    }
+
+    /// Whether a gene's name is a plural or, like `DNA-binding protein`, is all common words.
+    fn is_generic(&self, tokens: &Range<usize>) -> bool {
+        let written = &self.text[self.scan.bytes(tokens)];
+        let limit = if written.ends_with(" protein") { COMMON_WORD + 0.1 } else { COMMON_WORD };
+        let common = |code: &char| self.dictionary.rarity(*code) < limit;
+        let last = self.scan.word(tokens.end - 1).spelling;
+        last.longest_word >= 6
+            && last.capitals == 0
+            && !written.contains(|c: char| c.is_numeric())
+            && (["ins", "ases", "factors"].iter().any(|end| written.ends_with(end))
+                || self.scan.codes(tokens).iter().all(common))
     }
 
     /// The text of some tokens, with long forms for short ones, and without their definitions.
