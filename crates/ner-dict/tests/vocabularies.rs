@@ -24,7 +24,7 @@ fn id<'a>(library: &'a Library, kind: Kind, query: &str) -> Option<&'a str> {
 
 const HGNC: &str = "hgnc_id\tsymbol\tname\tstatus\talias_symbol\tentrez_id\n\
     HGNC:91\tZORB1\tzorbin 1\tApproved\t\"ZB|QUX2\"\t9001\n\
-    HGNC:92\tQUX2\tquaxin\tApproved\tZB\t9002\n\
+    HGNC:92\tQUX2\tquaxin\tApproved\tZB\t9002.0\n\
     HGNC:93\tOLD1\tgone\tEntry Withdrawn\t\t";
 const GENE_INFO: &str = "#tax_id\tGeneID\tSymbol\tSynonyms\tdbXrefs\ttype_of_gene\n\
     9606\t9001\tZORB\tZRB|-\tMIM:900001|HGNC:HGNC:91\tprotein-coding\n\
@@ -100,7 +100,7 @@ fn gene_sources_merge_by_cross_reference() {
     for query in ["zorb1", "9001", "ZRB", "MIM:900001", "Q90001", "zorbinase", "ZC", "hgnc:91"] {
         assert_eq!(id(&genes, Kind::Gene, query), Some("HGNC:91"), "{query}");
     }
-    for query in ["QUX2", "quaxase (acid)", "Quaxin A2"] {
+    for query in ["QUX2", "9002", "quaxase (acid)", "Quaxin A2"] {
         assert_eq!(id(&genes, Kind::Gene, query), Some("HGNC:92"), "{query}");
     }
     for query in ["OLD1", "LOC3", "9004", "zorbitide", "Bit", "900001"] {

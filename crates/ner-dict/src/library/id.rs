@@ -43,7 +43,8 @@ pub(crate) fn normalize(id: &str) -> String {
         None => id.rsplit_once('_'),
     };
     match parts.and_then(|(prefix, local)| Some((known(prefix.trim())?, local.trim()))) {
-        Some((prefix, local)) => [prefix, ":", local].concat(),
+        // A data frame with gaps in a column of numbers writes 7157 as 7157.0.
+        Some((prefix, local)) => [prefix, ":", local.strip_suffix(".0").unwrap_or(local)].concat(),
         None => id.to_owned(),
     }
 }

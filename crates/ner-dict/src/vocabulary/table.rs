@@ -275,7 +275,7 @@ fn own(kind: Kind, values: Values<'_>) -> Result<Entry, &'static str> {
         .synonyms(list(synonyms, separators).chain([long_name]))
         .xrefs(list(xrefs, &['|', ';', ',']))
         .parents(list(parents, &['|', ';', ',']));
-    if kind == Kind::Gene && is_number(id) {
+    if kind == Kind::Gene && is_number(id.strip_suffix(".0").unwrap_or(id)) {
         entry.add_xref("NCBIGene", id);
     }
     Ok(entry)
