@@ -5,6 +5,7 @@ pub mod build;
 pub mod cli;
 pub mod combined;
 pub mod demo;
+pub mod device;
 pub mod evaluate;
 pub mod explorer;
 pub mod export;

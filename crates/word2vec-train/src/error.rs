@@ -21,6 +21,34 @@ pub enum Error {
     /// The processor lacks the instructions that were asked for.
     #[error("this processor cannot run {0}; its best is {best}", best = Simd::best())]
     UnsupportedSimd(Simd),
+    /// A GPU was asked for, but the feature `gpu` was off.
+    #[error("this program was built without GPU support; build it with `--features gpu`")]
+    BuiltWithoutGpu,
+    /// There is no driver, or no adapter that can run the kernel.
+    #[error(
+        "no usable GPU was found; install NVIDIA's driver and the CUDA toolkit, or a Vulkan driver \
+         for a card with subgroup operations, or train on the CPU"
+    )]
+    NoGpu,
+    /// Determinism was asked of a GPU.
+    #[error("training on a GPU cannot be deterministic; train on the CPU, or do without")]
+    DeterministicGpu,
+    /// A matrix would not fit in the GPU's largest buffer.
+    #[error(
+        "the GPU holds at most {most} words of {dimensions} dimensions, and there are {words}; \
+         raise the minimum count, use fewer dimensions, or train on the CPU"
+    )]
+    TooLargeForGpu {
+        /// The words that need vectors.
+        words: usize,
+        /// The length of a vector.
+        dimensions: usize,
+        /// The most words that fit.
+        most: usize,
+    },
+    /// The GPU or its driver failed while training.
+    #[error("the GPU failed: {0}")]
+    GpuFailed(String),
     /// The text has no tokens.
     #[error("the text is empty")]
     EmptyText,

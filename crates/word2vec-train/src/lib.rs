@@ -2,8 +2,11 @@
 
 mod block;
 mod corpus;
+mod device;
 mod error;
 mod files;
+#[cfg(feature = "gpu")]
+mod gpu;
 mod model;
 mod neighbours;
 mod noise;
@@ -22,9 +25,11 @@ mod words;
 mod worker;
 
 pub use corpus::Corpus;
+pub use device::Device;
 pub use error::Error;
 pub use files::Format;
 pub use model::{Model, Report, Saved};
+pub use ndarray;
 pub use neighbours::{Neighbour, Neighbours};
 pub use params::{Architecture, Params, Settings};
 pub use schedule::Progress;

@@ -6,7 +6,7 @@ use rand::RngCore;
 #[derive(Debug)]
 pub(crate) struct Noise {
     /// For each row, the 32-bit chance of drawing it, and the row that is drawn otherwise.
-    slots: Vec<[u32; 2]>,
+    pub(crate) slots: Vec<[u32; 2]>,
 }
 
 impl Noise {

@@ -2,7 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Simd, Trainer, sizing};
+use crate::device::Engine;
+use crate::{Device, Error, Simd, Trainer, sizing};
 
 /// The most dimensions that are trained or read.
 pub(crate) const MAX_DIMENSIONS: usize = 65_536;
@@ -65,6 +66,7 @@ pub struct Params {
     threads: Option<usize>,
     deterministic: bool,
     simd: Option<Simd>,
+    device: Device,
 }
 
 impl From<Settings> for Params {
@@ -168,6 +170,11 @@ impl Params {
         Self { simd: Some(simd), ..self }
     }
 
+    /// The processor (the default) or a GPU. With a GPU, the threads only prepare its text.
+    pub fn device(self, device: Device) -> Self {
+        Self { device, ..self }
+    }
+
     /// Checks every value and gives the type that can train.
     pub fn check(self) -> Result<Trainer, Error> {
         let settings = self.settings(0);
@@ -183,8 +190,11 @@ impl Params {
         let Settings { sample, rate, .. } = settings;
         require((0.0..1.0).contains(&sample), "the subsampling threshold", sample, "in [0, 1)")?;
         require(rate > 0.0 && rate.is_finite(), "the learning rate", rate, "finite and above 0")?;
-        let level = self.simd.unwrap_or_else(Simd::best).level()?;
-        Ok(Trainer { params: self, level })
+        if self.deterministic && self.device == Device::Gpu {
+            return Err(Error::DeterministicGpu);
+        }
+        let engine = Engine::find(self.device, self.simd.unwrap_or_else(Simd::best))?;
+        Ok(Trainer { params: self, engine })
     }
 
     pub(crate) fn with_saved_dimensions(self, saved: usize) -> Result<Self, Error> {

@@ -7,7 +7,9 @@ use rand::rngs::SmallRng;
 use rand::{RngCore, SeedableRng};
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Report, Settings};
+use crate::noise::Noise;
+use crate::vocabulary::Fate;
+use crate::{Corpus, Error, Report, Settings};
 
 /// Jobs are cut by tokens, so that threads share the work evenly however long the lines are.
 const JOB_TOKENS: u64 = 8192;
@@ -39,6 +41,13 @@ pub(crate) struct Job {
     pub(crate) rng: SmallRng,
 }
 
+impl Job {
+    /// The learning rate at the start of one of the job's equal parts.
+    pub(crate) fn rate(&self, part: usize, parts: usize) -> f32 {
+        self.rates[0] + (self.rates[1] - self.rates[0]) * part as f32 / parts as f32
+    }
+}
+
 /// What some jobs came to.
 #[derive(Clone, Copy, Debug, Default)]
 pub(crate) struct Tally {
@@ -51,6 +60,17 @@ impl Tally {
     fn mean_loss(&self) -> Option<f64> {
         (self.pairs > 0).then(|| self.loss / self.pairs as f64)
     }
+}
+
+/// Everything about a training run but its weights: the same on every device.
+#[derive(Clone, Copy)]
+pub(crate) struct Work<'a> {
+    pub(crate) corpus: Corpus<'a>,
+    pub(crate) settings: Settings,
+    pub(crate) threads: usize,
+    pub(crate) fates: &'a [Fate],
+    pub(crate) noise: &'a Noise,
+    pub(crate) schedule: &'a Schedule,
 }
 
 /// Hands out jobs to threads and adds up their results.

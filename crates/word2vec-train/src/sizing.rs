@@ -2,7 +2,8 @@
 
 use crate::{Architecture, Settings};
 
-/// The fewest tokens whose vectors are worth comparing. A smaller text still trains.
+/// The fewest tokens whose vectors are worth comparing. A smaller text still trains, but agreement
+/// with ratings of word similarity falls steeply below this.
 pub const MIN_TOKENS: u64 = 100_000;
 
 pub(crate) const PAPER: Settings = Settings {

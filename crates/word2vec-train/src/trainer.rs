@@ -1,25 +1,23 @@
 //! From a corpus to a model.
 
 use std::ops::ControlFlow;
-use std::thread;
 
-use fearless_simd::Level;
 use rand::rngs::SmallRng;
 use rand::{Rng, RngCore, SeedableRng};
 use rayon::prelude::*;
 
+use crate::device::Engine;
 use crate::noise::Noise;
-use crate::schedule::Schedule;
+use crate::schedule::{Schedule, Work};
 use crate::vocabulary::Vocabulary;
 use crate::weights::Matrix;
-use crate::worker::Work;
-use crate::{Corpus, Error, Model, Params, Progress, Saved};
+use crate::{Corpus, Error, Model, Params, Progress, Saved, worker};
 
 /// Checked parameters, made by [`Params::check`]. One trainer can train many models, also at once.
 #[derive(Clone, Copy, Debug)]
 pub struct Trainer {
     pub(crate) params: Params,
-    pub(crate) level: Level,
+    pub(crate) engine: Engine,
 }
 
 impl Trainer {
@@ -29,7 +27,7 @@ impl Trainer {
     }
 
     /// Like [`train`](Self::train), calling `progress` on the calling thread every few
-    /// milliseconds and at the end. Breaking stops with [`Error::Cancelled`].
+    /// milliseconds (on a GPU, after each batch) and at the end. Breaking stops with [`Error::Cancelled`].
     pub fn train_with(
         &self,
         corpus: &Corpus<'_>,
@@ -53,6 +51,16 @@ impl Trainer {
         params.check()?.run(corpus, Some(saved), seed, progress)
     }
 
+    /// Whether the GPU that was found is only emulated by the processor. That serves for tests,
+    /// but is far slower than [`Device::Cpu`](crate::Device::Cpu).
+    pub fn is_software_gpu(&self) -> bool {
+        match self.engine {
+            #[cfg(feature = "gpu")]
+            Engine::Gpu(driver) => driver == crate::gpu::Driver::Software,
+            Engine::Cpu(_) => false,
+        }
+    }
+
     fn run(
         &self,
         corpus: &Corpus<'_>,
@@ -66,6 +74,10 @@ impl Trainer {
         let settings = self.params.settings(corpus.len());
         let known = saved.map_or(&[][..], |saved| saved.ids);
         let vocabulary = Vocabulary::new(corpus.counts, known, &settings)?;
+        #[cfg(feature = "gpu")]
+        if let Engine::Gpu(driver) = self.engine {
+            driver.check_size(vocabulary.ids.len(), settings.dimensions)?;
+        }
         let noise = Noise::new(vocabulary.ids.iter().map(|&id| corpus.counts[id as usize]));
         let mut rng = SmallRng::seed_from_u64(seed);
         let schedule = Schedule::new(corpus.len(), settings, SmallRng::from_rng(&mut rng));
@@ -80,12 +92,10 @@ impl Trainer {
         let work = Work {
             corpus: *corpus,
             settings,
-            level: self.level,
+            threads,
             fates: &vocabulary.fates,
             noise: &noise,
             schedule: &schedule,
-            inputs: inputs.share(),
-            outputs: outputs.share(),
         };
         let mut announced = 0;
         let mut announce = || {
@@ -94,16 +104,12 @@ impl Trainer {
                 schedule.fail(Error::Cancelled);
             }
         };
-        // Threads of our own, since a job that holds a pool's threads for hours would starve it.
-        thread::scope(|scope| {
-            for _ in 1..threads {
-                if let Err(error) = thread::Builder::new().spawn_scoped(scope, || work.run(|| ())) {
-                    schedule.fail(error.into());
-                    break;
-                }
-            }
-            work.run(&mut announce);
-        });
+        let matrices = [&mut inputs, &mut outputs];
+        match self.engine {
+            Engine::Cpu(level) => worker::train(level, &work, matrices, &mut announce),
+            #[cfg(feature = "gpu")]
+            Engine::Gpu(driver) => driver.train(&work, matrices, &mut announce)?,
+        }
         if !schedule.failed() {
             announce();
         }

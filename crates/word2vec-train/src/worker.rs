@@ -1,26 +1,44 @@
-//! One thread's share of training.
+//! Training on the processor.
+
+use std::thread;
 
 use fearless_simd::{Level, dispatch};
 
 use crate::block::{self, Block};
-use crate::noise::Noise;
 use crate::run::Run;
-use crate::schedule::{Job, Schedule, Tally};
-use crate::vocabulary::Fate;
+use crate::schedule::{Job, Tally, Work};
 use crate::weights::{Matrix, Shared};
-use crate::{Architecture, Corpus, Error, Settings, simd};
+use crate::{Architecture, Error, simd};
+
+/// Does all the work, calling `after_job` when the calling thread ends a job.
+pub(crate) fn train(
+    level: Level,
+    work: &Work<'_>,
+    [inputs, outputs]: [&mut Matrix; 2],
+    after_job: &mut dyn FnMut(),
+) {
+    let worker = Worker { work: *work, level, inputs: inputs.share(), outputs: outputs.share() };
+    let run = |after_job: &mut dyn FnMut()| {
+        worker.run(after_job).unwrap_or_else(|error| work.schedule.fail(error));
+    };
+    // Threads of our own, since a job that holds a pool's threads for hours would starve it.
+    thread::scope(|scope| {
+        for _ in 1..work.threads {
+            if let Err(error) = thread::Builder::new().spawn_scoped(scope, || run(&mut || ())) {
+                work.schedule.fail(error.into());
+                break;
+            }
+        }
+        run(after_job);
+    });
+}
 
 /// What all the threads have in common.
-#[derive(Clone, Copy)]
-pub(crate) struct Work<'a> {
-    pub(crate) corpus: Corpus<'a>,
-    pub(crate) settings: Settings,
-    pub(crate) level: Level,
-    pub(crate) fates: &'a [Fate],
-    pub(crate) noise: &'a Noise,
-    pub(crate) schedule: &'a Schedule,
-    pub(crate) inputs: Shared<'a>,
-    pub(crate) outputs: Shared<'a>,
+struct Worker<'a> {
+    work: Work<'a>,
+    level: Level,
+    inputs: Shared<'a>,
+    outputs: Shared<'a>,
 }
 
 /// One thread's buffers.
@@ -33,32 +51,28 @@ struct Scratch {
     means: Matrix,
 }
 
-impl Work<'_> {
-    /// Trains jobs until none is left, calling `after_job` after each.
-    pub(crate) fn run(&self, mut after_job: impl FnMut()) {
-        let outcome = Matrix::new(2 * block::TOKENS, self.settings.dimensions).and_then(|means| {
-            let (run, blocks, ahead) = Default::default();
-            let mut scratch = Scratch { run, blocks, ahead, means };
-            while let Some(mut job) = self.schedule.next() {
-                let tally = self.train_job(&mut job, &mut scratch)?;
-                self.schedule.finish(&job, tally);
-                after_job();
-            }
-            Ok(())
-        });
-        if let Err(error) = outcome {
-            self.schedule.fail(error);
+impl Worker<'_> {
+    /// Trains jobs until none is left.
+    fn run(&self, after_job: &mut dyn FnMut()) -> Result<(), Error> {
+        let means = Matrix::new(2 * block::TOKENS, self.work.settings.dimensions)?;
+        let (run, blocks, ahead) = Default::default();
+        let mut scratch = Scratch { run, blocks, ahead, means };
+        while let Some(mut job) = self.work.schedule.next() {
+            let tally = self.train_job(&mut job, &mut scratch)?;
+            self.work.schedule.finish(&job, tally);
+            after_job();
         }
+        Ok(())
     }
 
     fn train_job(&self, job: &mut Job, scratch: &mut Scratch) -> Result<Tally, Error> {
         let Scratch { run, blocks: [block, next], ahead, means } = scratch;
-        let kept = run.fill(&self.corpus, self.fates, self.settings.window, job)?;
+        let Work { corpus, settings, fates, noise, .. } = &self.work;
+        let kept = run.fill(corpus, fates, settings.window, job)?;
         let mut tally = Tally { kept, ..Tally::default() };
         let count = Block::count(run);
         let mut plan = |block: &mut Block, index: usize| {
-            let rate = job.rates[0] + (job.rates[1] - job.rates[0]) * index as f32 / count as f32;
-            block.plan(run, index, rate, &self.settings, self.noise, &mut job.rng);
+            block.plan(run, index, job.rate(index, count), settings, noise, &mut job.rng);
         };
         if count > 0 {
             plan(block, 0);
@@ -69,7 +83,7 @@ impl Work<'_> {
                 plan(next, following);
                 self.list_new_rows(run, next, ahead);
             }
-            let loss = match self.settings.architecture {
+            let loss = match settings.architecture {
                 Architecture::SkipGram => self.step(self.inputs, block, ahead),
                 Architecture::Cbow => self.step_bags(block, ahead, means),
             };
@@ -82,11 +96,12 @@ impl Work<'_> {
 
     /// The rows that `block` needs and the block before it does not.
     fn list_new_rows(&self, run: &Run, block: &Block, rows: &mut Vec<*mut f32>) {
-        let (own, reached) = match self.settings.architecture {
+        let (own, reached) = match self.work.settings.architecture {
             Architecture::SkipGram => (self.inputs, self.outputs),
             Architecture::Cbow => (self.outputs, self.inputs),
         };
-        let furthest = |at: usize| run.rows[(at + self.settings.window).min(run.rows.len() - 1)];
+        let furthest =
+            |at: usize| run.rows[(at + self.work.settings.window).min(run.rows.len() - 1)];
         rows.extend(block.tokens.iter().map(|&at| own.row(run.rows[at])));
         rows.extend(block.tokens.iter().map(|&at| reached.row(furthest(at))));
         rows.extend(block.negatives.iter().map(|&row| self.outputs.row(row)));

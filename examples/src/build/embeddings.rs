@@ -117,7 +117,9 @@ impl<'a> Embedder<'a> {
     }
 
     fn params(&self, job: &Job) -> Params {
-        if self.settings.is_paper() { Params::paper() } else { Params::for_tokens(job.tokens) }
+        let paper = self.settings.is_paper();
+        let params = if paper { Params::paper() } else { Params::for_tokens(job.tokens) };
+        params.device(self.settings.device.into())
     }
 
     /// The tokens that the trainer will read.

@@ -84,6 +84,7 @@ impl Request {
 
     /// Makes or updates the project. After a failure the project is as it was.
     pub fn run(&self) -> Result<Summary> {
+        self.settings.device.check(self.settings.deterministic)?;
         let existed = self.out.exists();
         let store = Store::lock(&self.out)?;
         let (mut clock, mut keep) = (Clock::default(), BTreeSet::new());

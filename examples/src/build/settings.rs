@@ -51,6 +51,9 @@ pub struct Settings {
     /// A table of further citations (citing, cited), such as the NIH Open Citation Collection
     #[arg(long, value_name = "FILE")]
     pub citations: Vec<PathBuf>,
+    /// Where to train the embeddings
+    #[arg(long, value_enum, default_value_t)]
+    pub device: crate::device::Device,
     /// Follow the papers: surface tokens, every id of an ambiguous name, their training settings
     #[arg(long, value_enum)]
     pub preset: Option<Preset>,

@@ -12,6 +12,7 @@ use word2vec_train::{
 };
 
 use super::Preset;
+use crate::device::Device;
 use crate::input::Peeked;
 use crate::{progress, store};
 
@@ -68,6 +69,9 @@ pub(super) struct Args {
     /// Give the same bytes for the same seed, by training on one thread
     #[arg(long)]
     deterministic: bool,
+    /// Where to train
+    #[arg(long, value_enum, default_value_t)]
+    device: Device,
     /// The vector instructions to use [default: the best that the processor has]
     #[arg(long, value_enum, value_name = "SET")]
     simd: Option<Instructions>,
@@ -105,7 +109,7 @@ impl Args {
         params = set(params, self.min_count, Params::min_count);
         params = set(params, self.sample, Params::sample);
         params = set(params, self.rate, Params::rate);
-        set(params, simd, Params::simd).deterministic(self.deterministic)
+        set(params, simd, Params::simd).deterministic(self.deterministic).device(self.device.into())
     }
 
     fn format(&self) -> Format {
@@ -118,6 +122,7 @@ impl Args {
 
 pub(super) fn run(args: Args) -> Result<()> {
     let started = Instant::now();
+    args.device.check(args.deterministic)?;
     let trainer = args.params().check()?;
     // Whatever can be wrong with the outputs is found before the hours of training.
     let mut taken: Vec<PathBuf> = args.text.canonicalize().into_iter().collect();
@@ -147,7 +152,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     }
     eprintln!("{summary}; {:.1} s", started.elapsed().as_secs_f64());
     if args.resume.is_none() && tokens < MIN_TOKENS {
-        eprintln!("warning: vectors from fewer than {MIN_TOKENS} tokens are mostly noise");
+        eprintln!("warning: vectors from fewer than {MIN_TOKENS} tokens are unreliable");
     } else if args.preset.is_some() && tokens < PAPER_MIN_TOKENS {
         eprintln!("warning: the paper's settings starve a text this small; leave out --preset");
     }

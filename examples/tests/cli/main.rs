@@ -7,6 +7,7 @@ mod evaluate;
 mod export;
 mod fetch;
 mod fixtures;
+mod gpu;
 mod mock;
 mod pagerank;
 mod queries;
