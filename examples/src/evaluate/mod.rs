@@ -126,7 +126,7 @@ impl Account {
             table.push([(*of).into(), reason.as_str().into(), (*count).into()]);
         }
         let text = "The vocabularies, the truth set and the shipped recognition and sentence models \
-                    are today's, and cannot be dated. Everything counted in text is.";
+                    are today's, and cannot be dated. Everything counted in text is dated.";
         Section::new("What was used and what was left out", text).table("excluded", table)
     }
 }

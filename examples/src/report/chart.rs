@@ -113,8 +113,13 @@ impl Chart {
                 (escape(&axis.label), format!("translate({x} {y}) rotate({turn})"));
             writeln!(f, r#"<text transform="{place}" text-anchor="middle">{label}</text>"#)?;
         }
+        Ok(())
+    }
+
+    fn write_events(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        let halo = r#"stroke="white" stroke-width="3" paint-order="stroke""#;
         for (row, (value, label)) in self.events.iter().enumerate() {
-            let (x, y) = (self.at((*value, 0.0)).0, TOP + 12.0 + 15.0 * row as f64);
+            let (x, y) = (self.at((*value, 0.0)).0, BOTTOM - 6.0 - 15.0 * row as f64);
             let (anchor, dx) = if x > (LEFT + RIGHT) / 2.0 { ("end", -4) } else { ("start", 4) };
             writeln!(
                 f,
@@ -122,7 +127,7 @@ impl Chart {
             )?;
             writeln!(
                 f,
-                r#"<text x="{x:.1}" y="{y}" dx="{dx}" text-anchor="{anchor}">{}</text>"#,
+                r#"<text x="{x:.1}" y="{y}" dx="{dx}" text-anchor="{anchor}" {halo}>{}</text>"#,
                 escape(label)
             )?;
         }
@@ -217,6 +222,7 @@ impl fmt::Display for Chart {
                 escape(&series.label)
             )?;
         }
+        self.write_events(f)?;
         if drawn.iter().all(|series| series.mark == Mark::Guide) {
             let (x, y) = ((LEFT + RIGHT) / 2.0, (TOP + BOTTOM) / 2.0);
             writeln!(f, r#"<text x="{x}" y="{y}" text-anchor="middle">No values</text>"#)?;

@@ -40,7 +40,7 @@ impl Retrospective<'_> {
         for (name, auc) in &aucs {
             baselines.push([&[Cell::from(*name)], &auc.cells()[..]].concat());
         }
-        let strictest = &rows[rows.len() - 1];
+        let strictest = rows.iter().rfind(|row| row.hits > 0).unwrap_or(&rows[0]);
         let lead = strictest
             .lead
             .map_or(String::new(), |it| format!(", a median of {} years ahead", it.median));
@@ -52,8 +52,10 @@ impl Retrospective<'_> {
                 self.years.end()
             ),
             format!(
-                "{:.1}% of them were significant in every such year{lead}; so were {:.1}% of the negatives.",
+                "{:.1}% of them were significant in at least {}% of those years{lead}; so were \
+                 {:.1}% of the negatives.",
                 100.0 * strictest.rates.tpr,
+                strictest.cutoff,
                 100.0 * strictest.rates.fpr
             ),
             format!(

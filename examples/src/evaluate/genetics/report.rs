@@ -16,7 +16,7 @@ impl Genetics<'_> {
         let disease = self.name(self.disease);
         let last = &self.years[self.years.len() - 1];
         let mut findings = vec![format!(
-            "{}, {} phenotypes with evidence are related to {disease}, and {} of {} genes are linked to it.",
+            "{}: phenotypes related to {disease}, {}; genes linked to it, {} of {}.",
             last.year.map_or("Today".to_owned(), |year| format!("In {year}")),
             last.related.len(),
             last.linked.len(),
@@ -35,7 +35,7 @@ impl Genetics<'_> {
             };
             findings.push(format!(
                 "{} is significant by LS alone {}, and by GS with genetics {}. Judged against the linked \
-                 genes only, the latter is {}.",
+                 genes only, GS is significant {}.",
                 self.name(target),
                 when(0, Judged::Alone),
                 when(1, Judged::FilteredAmongAll),
