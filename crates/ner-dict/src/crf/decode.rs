@@ -19,6 +19,8 @@ type Scores = [i16; LANES];
 const LAST_TOKEN: i16 = -SCALE as i16;
 /// How much the tokens before it may score against being inside.
 const REACH: i16 = 4 * SCALE as i16;
+/// Tokens whose features are looked up together.
+const BLOCK: usize = 32;
 const IMPOSSIBLE: i32 = i32::MIN / 4;
 
 /// A mention as the CRF sees it.
@@ -36,11 +38,12 @@ pub(crate) struct Decoder {
     marks: Vec<Marks>,
     scores: Vec<Scores>,
     open: Vec<bool>,
-    keys: Vec<u32>,
+    keys: Vec<(usize, u32)>,
+
     back: Vec<[u8; STATES]>,
 }
 
-fn add<T: Copy + Into<i16>>(sum: &mut Scores, weights: &[T; LANES]) {
+pub(super) fn add<T: Copy + Into<i16>>(sum: &mut Scores, weights: &[T; LANES]) {
     sum.iter_mut().zip(weights).for_each(|(sum, &weight)| *sum = sum.saturating_add(weight.into()));
 }
 
@@ -59,11 +62,13 @@ impl Decoder {
             // New tokens are numbered in order of appearance.
             if token.word as usize == self.sums.len() {
                 let mut sums = [[0; LANES]; SLOTS];
+                self.keys.clear();
                 let (written, codes) = (&text[token.start..token.end], scan.word_codes(at));
                 let traits =
                     features::of_word(written, codes, &model.classes, dictionary, |slot, key| {
-                        add(&mut sums[slot], &model.weights.get(key));
+                        self.keys.push((slot, key));
                     });
+                model.weights.add_all(&self.keys, &mut sums);
                 self.traits.push(traits);
                 self.sums.push(sums);
             }
@@ -92,16 +97,18 @@ impl Decoder {
             }
             self.open[at] = reach > 0;
         }
+        // Keys first and weights after, so that many lookups wait for memory at once.
+        for first in (0..scores.len()).step_by(BLOCK) {
+            self.keys.clear();
+            for at in (first..scores.len().min(first + BLOCK)).filter(|&at| self.open[at]) {
+                context.features(at, |key| self.keys.push((at - first, key)));
+            }
+            model.weights.add_all(&self.keys, &mut scores[first..]);
+        }
         let mut tagged = Vec::new();
         let mut start = 0;
         for at in 0..=scores.len() {
-            if self.open.get(at) == Some(&true) {
-                self.keys.clear();
-                context.features(at, |key| self.keys.push(key));
-                let mut own = scores[at];
-                self.keys.iter().for_each(|&key| add(&mut own, &model.weights.get(key)));
-                scores[at] = own;
-            } else {
+            if self.open.get(at) != Some(&true) {
                 viterbi(&scores[start..at], start, &model.transitions, &mut self.back, &mut tagged);
                 start = at + 1;
             }

@@ -41,9 +41,19 @@ impl Weights {
         Self { all, buckets }
     }
 
+    /// Adds each feature's weights to the scores at its position.
+    pub(super) fn add_all(&self, keys: &[(usize, u32)], scores: &mut [[i16; LANES]]) {
+        // Touching every bucket in a tight loop fetches them from memory side by side.
+        let touch = |sum: u32, &(_, key): &(usize, u32)| {
+            sum ^ self.buckets[place(key, self.buckets.len())].keys[0]
+        };
+        std::hint::black_box(keys.iter().fold(0, touch));
+        keys.iter().for_each(|&(at, key)| super::decode::add(&mut scores[at], &self.get(key)));
+    }
+
     /// A feature's weights, which are zero for an unknown one.
     #[inline]
-    pub(super) fn get(&self, key: u32) -> [i8; LANES] {
+    fn get(&self, key: u32) -> [i8; LANES] {
         let bucket = &self.buckets[place(key, self.buckets.len())];
         let ways = bucket.keys.iter().zip(bucket.rows);
         let row = ways.fold(0, |found, (&own, row)| {

@@ -24,12 +24,20 @@ pub(crate) struct Matcher {
     longer: Vec<(u32, u32)>,
     /// A Bloom filter. The low half of a byte is for pairs that open a pattern, the high for all.
     pairs: Vec<u8>,
+    /// Another, for the pairs that close a pattern.
+    closers: Vec<u8>,
 }
 
 /// A pair's byte in the filter, and its bit in that byte's low half.
 fn slot(first: char, second: char) -> (usize, u8) {
     let hash = (u64::from(first) << 32 | u64::from(second)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
     ((hash >> (64 - FILTER_BITS)) as usize, 1 << (hash >> (62 - FILTER_BITS) & 3))
+}
+
+/// A pair's byte and bit in the filter of closing pairs, which is half the size.
+fn closer(first: char, second: char) -> (usize, u8) {
+    let (byte, bit) = slot(first, second);
+    (byte / 2, bit << (byte % 2 * 4))
 }
 
 impl Matcher {
@@ -39,6 +47,7 @@ impl Matcher {
         codes: usize,
     ) -> Result<Self, Error> {
         let (mut singles, mut pairs) = (vec![NONE; codes], vec![0; 1 << FILTER_BITS]);
+        let mut closers = vec![0; 1 << (FILTER_BITS - 1)];
         let (mut longer, mut texts) = (Vec::new(), Vec::new());
         for (number, pattern) in (0..).zip(patterns) {
             if let Ok(code) = pattern.parse::<char>() {
@@ -49,12 +58,17 @@ impl Matcher {
                 let (byte, bit) = slot(first, second);
                 pairs[byte] |= bit << 4 | if at == 0 { bit } else { 0 };
             }
+            for (second, first) in pattern.chars().rev().zip(pattern.chars().rev().skip(1)).take(1)
+            {
+                let (byte, bit) = closer(first, second);
+                closers[byte] |= bit;
+            }
             longer.push((number, pattern.chars().count() as u32));
             texts.push(pattern);
         }
         let automaton = (NFA::builder().prefilter(false).dense_depth(3).build(texts))
             .map_err(|cause| Error::Library(format!("too many names to match: {cause}")))?;
-        Ok(Self { singles, automaton, longer, pairs })
+        Ok(Self { singles, automaton, longer, pairs, closers })
     }
 
     /// Calls `each` with the place and the pattern of every match, overlapping ones included.
@@ -71,9 +85,15 @@ impl Matcher {
             match opened {
                 None if known & bit != 0 => opened = Some(at),
                 Some(start) if known & bit << 4 == 0 => {
-                    encoded.clear();
-                    encoded.extend(&stream[start..=at]);
-                    self.search(&encoded, start, &mut each);
+                    let closes = |&last: &usize| {
+                        let (byte, bit) = closer(stream[last - 1], stream[last]);
+                        self.closers[byte] & bit != 0
+                    };
+                    if let Some(last) = (start + 1..=at).rev().find(closes) {
+                        encoded.clear();
+                        encoded.extend(&stream[start..=last]);
+                        self.search(&encoded, start, &mut each);
+                    }
                     opened = None;
                 }
                 _ => {}
