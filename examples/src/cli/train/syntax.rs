@@ -2,11 +2,12 @@
 
 use std::io::Write;
 use std::ops::ControlFlow;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use anyhow::{Context, Result, ensure};
 use textproc::syntax::{Params, train};
 
+use crate::store;
 use crate::syntax::{in_file, treebank};
 
 /// Steps of the progress bar.
@@ -44,10 +45,7 @@ pub(super) fn run(args: Args) -> Result<()> {
     let is_input =
         args.out.canonicalize().is_ok_and(|out| args.treebank.canonicalize().ok() == Some(out));
     ensure!(!is_input, "{name} is the treebank; --out must be another file");
-    let cannot_write = || format!("cannot write {name}");
-    let folder = args.out.parent().unwrap_or(Path::new(""));
-    let create = |path: &Path| std::fs::File::create_new(path);
-    let mut file = tempfile::Builder::new().make_in(folder, create).with_context(cannot_write)?;
+    let mut file = store::temporary(&args.out)?;
 
     let bar = crate::progress::bar("training", STEPS);
     let model = train(&sentences, &params, |progress| {
@@ -58,8 +56,8 @@ pub(super) fn run(args: Args) -> Result<()> {
     });
     drop(bar);
     let model = model.map_err(|error| in_file(&args.treebank, error))?;
-    file.write_all(&model.to_bytes()).with_context(cannot_write)?;
-    file.persist(&args.out).with_context(cannot_write)?;
+    let written = file.write_all(&model.to_bytes()).and_then(|()| store::publish(file, &args.out));
+    written.with_context(|| format!("cannot write {name}"))?;
     eprintln!("{name}: trained on {} sentences", sentences.len());
     Ok(())
 }

@@ -63,18 +63,18 @@ impl Writer {
         Ok(())
     }
 
-    /// Writes a section that [`Reader::array`] maps.
+    /// Writes a section that [`array`](super::Reader::array) maps.
     pub fn array<T: Pod>(&mut self, name: &str, values: &[T]) -> Result<()> {
         self.begin(name)?;
         self.extend(values)
     }
 
-    /// Writes a section that [`Reader::value`] decodes.
+    /// Writes a section that [`value`](super::Reader::value) decodes.
     pub fn value(&mut self, name: &str, value: &impl Serialize) -> Result<()> {
         self.array(name, &encode(value)?)
     }
 
-    /// Writes rows of any length, which [`Reader::rows`] maps.
+    /// Writes rows of any length, which [`rows`](super::Reader::rows) maps.
     pub fn rows<T: Pod, R: AsRef<[T]>>(
         &mut self,
         name: &str,
