@@ -1,6 +1,7 @@
 #![doc = include_str!("../README.md")]
 
 mod abbreviation;
+mod cache;
 mod crf;
 mod dictionary;
 mod error;

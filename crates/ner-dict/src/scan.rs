@@ -5,9 +5,10 @@ use std::ops::Range;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use crate::dictionary::{Dictionary, Fit, GAP, Name, Spelling, Surface};
+use crate::cache::warm;
+use crate::dictionary::{Dictionary, Fit, GAP, Matches, Name, Spelling, Surface};
 use crate::fold::{Folder, is_s};
-use crate::token::{Class, tokens};
+use crate::token::{Class, for_each_token};
 
 const RECENT: usize = 1 << 15;
 
@@ -49,17 +50,28 @@ impl Hit {
 }
 
 /// A token's hash. Short tokens take a path with no branch on their length.
+#[inline]
 fn token_hash(text: &[u8], start: usize, end: usize) -> u64 {
     let length = end - start;
-    if length >= 16 {
-        return xxh3_64(&text[start..end]);
+    let short = |block: [u8; 16]| {
+        let bytes = u128::from_le_bytes(block) & ((1 << (8 * length)) - 1);
+        xxh3_64(&(bytes | (length as u128) << 120).to_le_bytes())
+    };
+    match text[start..].first_chunk() {
+        _ if length >= 16 => long_hash(&text[start..end]),
+        Some(&block) => short(block),
+        None => short(padded(&text[start..])),
     }
-    let block = text[start..]
-        .first_chunk()
-        .copied()
-        .unwrap_or_else(|| std::array::from_fn(|at| text.get(start + at).copied().unwrap_or(0)));
-    let bytes = u128::from_le_bytes(block) & ((1 << (8 * length)) - 1);
-    xxh3_64(&(bytes | (length as u128) << 120).to_le_bytes())
+}
+
+#[cold]
+fn long_hash(token: &[u8]) -> u64 {
+    xxh3_64(token)
+}
+
+#[cold]
+fn padded(rest: &[u8]) -> [u8; 16] {
+    std::array::from_fn(|at| rest.get(at).copied().unwrap_or(0))
 }
 
 /// The current document, and a cache of the tokens of earlier ones.
@@ -69,6 +81,8 @@ pub(crate) struct Scan {
     /// The part of that which was used last, small enough to stay in the processor's cache.
     recent: Vec<(u32, u32)>,
     hashes: Vec<u64>,
+    /// The tokens that were not among the recent ones.
+    missed: Vec<usize>,
     pub(crate) words: Vec<Word>,
     codes: Vec<char>,
     folder: Folder,
@@ -78,59 +92,21 @@ pub(crate) struct Scan {
     /// The document's codes, and the token that each came from.
     pub(crate) stream: Vec<char>,
     owners: Vec<usize>,
+    matches: Matches,
 }
 
 impl Scan {
     pub(crate) fn read(&mut self, text: &str, dictionary: &Dictionary) {
-        self.tokens.clear();
-        self.stream.clear();
-        self.owners.clear();
-        let mut apostrophe_end = usize::MAX;
-        self.hashes.clear();
-        for Range { start, end } in tokens(text) {
-            self.hashes.push(token_hash(text.as_bytes(), start, end));
-            self.tokens.push(Token { start, end, word: 0 });
-        }
-        // A loop of its own, in which the lookups can overlap.
-        self.recent.resize(RECENT, (0, u32::MAX));
-        for at in 0..self.tokens.len() {
-            let hash = self.hashes[at];
-            let (slot, tag) = (hash as usize % RECENT, (hash >> 32) as u32);
-            if self.recent[slot].0 != tag || self.recent[slot].1 == u32::MAX {
-                let Token { start, end, .. } = self.tokens[at];
-                let known = self.known.get(&hash).copied();
-                self.recent[slot] =
-                    (tag, known.unwrap_or_else(|| self.learn(hash, &text[start..end], dictionary)));
-            }
-            self.tokens[at].word = self.recent[slot].1;
-        }
-        for (at, &Token { start, end, word: number }) in self.tokens.iter().enumerate() {
-            let word = &self.words[number as usize];
-            let code = match word.class {
-                Class::Word if start == apostrophe_end && is_s(&text[start..end]) => None,
-                Class::Word if word.spelling.pieces == 1 => Some(word.first),
-                Class::Word => {
-                    self.stream
-                        .extend(&self.codes[word.codes.start as usize..word.codes.end as usize]);
-                    self.owners.resize(self.stream.len(), at);
-                    None
-                }
-                Class::Apostrophe => {
-                    apostrophe_end = end;
-                    None
-                }
-                Class::Stop if text[end..].starts_with(char::is_alphanumeric) => None,
-                Class::Stop | Class::Break => Some(GAP),
-                Class::Dash | Class::Pause => None,
-            };
-            if let Some(code) = code {
-                self.stream.push(code);
-                self.owners.push(at);
-            }
-        }
+        self.tokenise(text, dictionary);
+        self.encode(text);
+        dictionary.matcher.find(&self.stream, &mut self.matches);
+        let matches = &self.matches.found;
+        warm(matches.iter().map(|found| dictionary.names(found.pattern)[0].concept));
         let mut hits = std::mem::take(&mut self.hits);
         hits.clear();
-        dictionary.matcher.find(&self.stream, |codes, pattern| {
+        for found in matches {
+            let (codes, pattern) =
+                (found.start..found.start + found.length as usize, found.pattern);
             let (first, last) = (self.owners[codes.start], self.owners[codes.end - 1]);
             let whole = self.owners.get(codes.end) != Some(&last)
                 && (codes.start == 0 || self.owners[codes.start - 1] != first);
@@ -142,9 +118,79 @@ impl Scan {
                     hits.push(hit);
                 }
             }
-        });
+        }
         hits.sort_by_key(|hit| (hit.tokens.end, hit.tokens.start));
         self.hits = hits;
+    }
+
+    fn tokenise(&mut self, text: &str, dictionary: &Dictionary) {
+        self.tokens.clear();
+        self.hashes.clear();
+        for_each_token(text, |Range { start, end }| {
+            self.hashes.push(token_hash(text.as_bytes(), start, end));
+            self.tokens.push(Token { start, end, word: 0 });
+        });
+        // No tag is zero, which marks an empty slot.
+        let place = |hash: u64| (hash as usize % RECENT, (hash >> 32) as u32 | 1);
+        self.recent.resize(RECENT, (0, 0));
+        self.missed.resize(self.tokens.len(), 0);
+        // A loop without branches, in which the lookups overlap.
+        let mut missed = 0;
+        for (at, (token, &hash)) in self.tokens.iter_mut().zip(&self.hashes).enumerate() {
+            let (slot, tag) = place(hash);
+            token.word = self.recent[slot].1;
+            self.missed[missed] = at;
+            missed += usize::from(self.recent[slot].0 != tag);
+        }
+        warm(
+            self.missed[..missed]
+                .iter()
+                .filter_map(|&at| self.known.get(&self.hashes[at]).copied()),
+        );
+        for index in 0..missed {
+            let at = self.missed[index];
+            let (hash, Token { start, end, .. }) = (self.hashes[at], self.tokens[at]);
+            let known = self.known.get(&hash).copied();
+            let word = known.unwrap_or_else(|| self.learn(hash, &text[start..end], dictionary));
+            let (slot, tag) = place(hash);
+            (self.recent[slot], self.tokens[at].word) = ((tag, word), word);
+        }
+    }
+
+    /// Turns the tokens into the stream of codes.
+    fn encode(&mut self, text: &str) {
+        warm(self.tokens.iter().map(|token| self.words[token.word as usize].first.into()));
+        self.stream.clear();
+        self.owners.clear();
+        let mut apostrophe_end = usize::MAX;
+        for (at, &Token { start, end, word: number }) in self.tokens.iter().enumerate() {
+            let word = &self.words[number as usize];
+            let length = self.stream.len();
+            // Writing a code and taking it back is cheaper than guessing whether there is one.
+            self.stream.push(word.first);
+            self.owners.push(at);
+            let inner_stop =
+                (word.class == Class::Stop) & (text.as_bytes().get(end) != Some(&b' '));
+            let mut count = word.codes.len();
+            if inner_stop
+                | (count > 1)
+                | (start == apostrophe_end)
+                | (word.class == Class::Apostrophe)
+            {
+                match word.class {
+                    Class::Apostrophe => apostrophe_end = end,
+                    Class::Word if start == apostrophe_end && is_s(&text[start..end]) => count = 0,
+                    Class::Stop if text[end..].starts_with(char::is_alphanumeric) => count = 0,
+                    _ => {
+                        let codes = &self.codes[word.codes.start as usize..word.codes.end as usize];
+                        self.stream.extend(codes.iter().skip(1));
+                        self.owners.resize(self.stream.len(), at);
+                    }
+                }
+            }
+            self.stream.truncate(length + count);
+            self.owners.truncate(length + count);
+        }
     }
 
     #[cold]
@@ -159,6 +205,8 @@ impl Scan {
                 }
                 spelling.add(Spelling::of(piece));
             });
+        } else if matches!(class, Class::Stop | Class::Break) {
+            self.codes.push(GAP);
         }
         let number = self.words.len() as u32;
         let first = self.codes.get(start).copied().unwrap_or(GAP);
@@ -176,10 +224,14 @@ impl Scan {
         &self.words[self.tokens[token].word as usize]
     }
 
-    /// The codes of one token.
+    /// The codes of one token; a mark has none.
     pub(crate) fn word_codes(&self, token: usize) -> &[char] {
-        let codes = &self.word(token).codes;
-        &self.codes[codes.start as usize..codes.end as usize]
+        let Word { class, codes, .. } = self.word(token);
+        if *class == Class::Word {
+            &self.codes[codes.start as usize..codes.end as usize]
+        } else {
+            &[]
+        }
     }
 
     /// The class of a token, or a break past either end of the document.

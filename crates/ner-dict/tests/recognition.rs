@@ -171,3 +171,12 @@ proptest! {
         }
     }
 }
+
+#[test]
+fn a_repeat_unit_and_its_alleles_are_no_genes() {
+    let genes = [gene("GPAA1", &["GAA1"]), gene("GATA", &[]), gene("GATA1", &[])];
+    let recognizer = recognizer(builder(genes), Params::default());
+    assert_eq!(found(&recognizer, "GAA1 is an enzyme."), ["GAA1=GPAA1"]);
+    assert!(found(&recognizer, "GAA repeats were sized. GAA1 was the shorter.").is_empty());
+    assert_eq!(found(&recognizer, "The GATA motif is bound by GATA1."), ["GATA1=GATA1"]);
+}

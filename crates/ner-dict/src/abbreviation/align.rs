@@ -73,7 +73,7 @@ impl Aligner {
         let shuffled = self.shuffled_initials().filter(|_| cost > 20 && !lower);
         let word = shuffled.or((cost <= budget).then_some(word))?;
         let long = &text[self.words[word].start..window.end];
-        let repeats = long.split(' ').any(|word| word == written);
+        let repeats = long.split([' ']).any(|word| word == written);
         let balanced = long.matches(['(', '[']).count() == long.matches([')', ']']).count();
         // One symbol beside another is a synonym, not its long form.
         let wordy =
@@ -87,10 +87,10 @@ impl Aligner {
         self.letters.clear();
         self.words.clear();
         let most = (2 * self.short.len()).min(self.short.len() + 4) + 2;
-        let spaces = text[window.clone()].rmatch_indices(' ').nth(most);
+        let spaces = text[window.clone()].rmatch_indices([' ']).nth(most);
         let mut at = spaces.map_or(window.start, |(at, _)| window.start + at + 1);
         let mut skipped = 0;
-        for chunk in text[at..window.end].split(' ') {
+        for chunk in text[at..window.end].split([' ']) {
             let mut leads = true;
             // Another abbreviation in passing, as in "growth factor (GF) receptor".
             let mut bracketed =

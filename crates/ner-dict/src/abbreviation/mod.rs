@@ -147,7 +147,7 @@ fn trimmed(text: &str, span: Range<usize>) -> Range<usize> {
 
 fn is_short_form(text: &str) -> bool {
     let letters = text.chars().filter(|c| c.is_alphabetic()).count();
-    let words = text.split(' ').count();
+    let words = 1 + text.bytes().filter(|&byte| byte == b' ').count();
     let lower = !text.contains(char::is_uppercase);
     (1..=12).contains(&letters)
         && text.len() <= 20

@@ -8,6 +8,7 @@ use super::features::{self, OWN, SLOTS, Traits};
 use super::labels::{BEGIN, END, INSIDE, KINDS, LANES, OUTSIDE, SINGLE, STATES, follows};
 use super::model::SCALE;
 use crate::Kind;
+use crate::cache::warm;
 use crate::dictionary::Dictionary;
 use crate::recognizer::Definitions;
 use crate::scan::Scan;
@@ -20,7 +21,7 @@ const LAST_TOKEN: i16 = -SCALE as i16;
 /// How much the tokens before it may score against being inside.
 const REACH: i16 = 4 * SCALE as i16;
 /// Tokens whose features are looked up together.
-const BLOCK: usize = 32;
+const BLOCK: usize = 128;
 const IMPOSSIBLE: i32 = i32::MIN / 4;
 
 /// A mention as the CRF sees it.
@@ -39,7 +40,6 @@ pub(crate) struct Decoder {
     scores: Vec<Scores>,
     open: Vec<bool>,
     keys: Vec<(usize, u32)>,
-
     back: Vec<[u8; STATES]>,
 }
 
@@ -56,8 +56,6 @@ impl Decoder {
         definitions: &Definitions,
         dictionary: &Dictionary,
     ) -> Vec<Tagged> {
-        self.scores.clear();
-        self.scores.resize(scan.tokens.len() + SLOTS - 1, [0; LANES]);
         for (at, token) in scan.tokens.iter().enumerate() {
             // New tokens are numbered in order of appearance.
             if token.word as usize == self.sums.len() {
@@ -72,9 +70,23 @@ impl Decoder {
                 self.traits.push(traits);
                 self.sums.push(sums);
             }
-            let slots = self.scores[at..].iter_mut().zip(&self.sums[token.word as usize]);
-            slots.for_each(|(scores, sums)| add(scores, sums));
         }
+        let words = || scan.tokens.iter().map(|token| token.word as usize);
+        warm(words().map(|word| {
+            let [first, .., last] = &self.sums[word];
+            (first[0] ^ last[LANES - 1]) as u32 ^ self.traits[word].lower
+        }));
+        // The sums that later tokens will still add to stay in registers.
+        let mut pending = [[0; LANES]; SLOTS];
+        self.scores.clear();
+        self.scores.extend(words().map(|word| {
+            pending.iter_mut().zip(&self.sums[word]).for_each(|(scores, sums)| add(scores, sums));
+            let done = pending[0];
+            pending =
+                std::array::from_fn(|slot| pending.get(slot + 1).copied().unwrap_or_default());
+            done
+        }));
+        self.scores.extend(pending);
         mark(scan, definitions, dictionary, &mut self.marks);
         let context = Context { scan, definitions, marks: &self.marks, traits: &self.traits };
         let scores = &mut self.scores[OWN..OWN + scan.tokens.len()];

@@ -4,6 +4,7 @@
 use rustc_hash::FxHashMap;
 
 use super::labels::LANES;
+use crate::cache::warm;
 
 const WAYS: usize = 5;
 
@@ -43,11 +44,7 @@ impl Weights {
 
     /// Adds each feature's weights to the scores at its position.
     pub(super) fn add_all(&self, keys: &[(usize, u32)], scores: &mut [[i16; LANES]]) {
-        // Touching every bucket in a tight loop fetches them from memory side by side.
-        let touch = |sum: u32, &(_, key): &(usize, u32)| {
-            sum ^ self.buckets[place(key, self.buckets.len())].keys[0]
-        };
-        std::hint::black_box(keys.iter().fold(0, touch));
+        warm(keys.iter().map(|&(_, key)| self.buckets[place(key, self.buckets.len())].keys[0]));
         keys.iter().for_each(|&(at, key)| super::decode::add(&mut scores[at], &self.get(key)));
     }
 

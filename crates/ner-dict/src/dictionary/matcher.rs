@@ -8,12 +8,37 @@ use std::ops::Range;
 
 use aho_corasick::automaton::{Automaton, OverlappingState};
 use aho_corasick::nfa::contiguous::NFA;
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64_with_seed;
 
 use crate::Error;
+use crate::cache::warm;
 
 /// The filter of pairs has two to the power of this many bytes.
 const FILTER_BITS: u32 = 19;
 const NONE: u32 = u32::MAX;
+/// The most stretches whose matches are remembered between documents.
+const STRETCHES_KEPT: usize = 200_000;
+
+/// A pattern, and its place in codes.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Match {
+    pub(crate) start: usize,
+    pub(crate) length: u32,
+    pub(crate) pattern: u32,
+}
+
+/// The matches in the last stream, and what the automaton found in earlier stretches, which recur.
+#[derive(Clone, Debug, Default)]
+pub(crate) struct Matches {
+    pub(crate) found: Vec<Match>,
+    /// The last stream's stretches, each with its hash.
+    stretches: Vec<(u64, Range<usize>)>,
+    /// By a stretch's hash, its part of `remembered`.
+    known: FxHashMap<u64, Range<u32>>,
+    remembered: Vec<Match>,
+    encoded: String,
+}
 
 #[derive(Debug)]
 pub(crate) struct Matcher {
@@ -29,9 +54,14 @@ pub(crate) struct Matcher {
 }
 
 /// A pair's byte in the filter, and its bit in that byte's low half.
+///
+/// The higher code, which tends to be the rarer in names, chooses a cache line or two. So the lines
+/// that a text reads are as few as its words, not as many as its pairs.
 fn slot(first: char, second: char) -> (usize, u8) {
-    let hash = (u64::from(first) << 32 | u64::from(second)).wrapping_mul(0x9E37_79B9_7F4A_7C15);
-    ((hash >> (64 - FILTER_BITS)) as usize, 1 << (hash >> (62 - FILTER_BITS) & 3))
+    let mix = |key: u64| key.wrapping_mul(0x9E37_79B9_7F4A_7C15);
+    let home = mix(first.max(second).into()) >> (64 - FILTER_BITS);
+    let hash = mix(u64::from(first) << 32 | u64::from(second));
+    ((home ^ hash >> 57) as usize, 1 << (hash >> 55 & 3))
 }
 
 /// A pair's byte and bit in the filter of closing pairs, which is half the size.
@@ -71,14 +101,44 @@ impl Matcher {
         Ok(Self { singles, automaton, longer, pairs, closers })
     }
 
-    /// Calls `each` with the place and the pattern of every match, overlapping ones included.
-    pub(crate) fn find(&self, stream: &[char], mut each: impl FnMut(Range<usize>, u32)) {
-        let mut encoded = String::new();
+    /// Finds every match, overlapping ones included, in no particular order.
+    pub(crate) fn find(&self, stream: &[char], matches: &mut Matches) {
+        let Matches { found, stretches, known, remembered, encoded } = matches;
+        if known.len() >= STRETCHES_KEPT {
+            known.clear();
+            remembered.clear();
+        }
+        found.clear();
+        stretches.clear();
+        self.sift(stream, found, stretches);
+        warm(stretches.iter().filter_map(|(hash, _)| {
+            Some(remembered.get(known.get(hash)?.start as usize)?.pattern)
+        }));
+        for (hash, stretch) in stretches.iter() {
+            let place = known.entry(*hash).or_insert_with(|| {
+                let first = remembered.len() as u32;
+                encoded.clear();
+                encoded.extend(&stream[stretch.clone()]);
+                self.search(encoded, remembered);
+                first..remembered.len() as u32
+            });
+            let within = &remembered[place.start as usize..place.end as usize];
+            found.extend(within.iter().map(|&it| Match { start: stretch.start + it.start, ..it }));
+        }
+    }
+
+    /// Finds the patterns of one code, and the stretches that could hold a longer one.
+    fn sift(
+        &self,
+        stream: &[char],
+        found: &mut Vec<Match>,
+        stretches: &mut Vec<(u64, Range<usize>)>,
+    ) {
         let mut opened = None;
         for (at, &code) in stream.iter().enumerate() {
-            let single = self.singles[code as usize];
-            if single != NONE {
-                each(at..at + 1, single);
+            let pattern = self.singles[code as usize];
+            if pattern != NONE {
+                found.push(Match { start: at, length: 1, pattern });
             }
             let (byte, bit) = slot(code, stream.get(at + 1).copied().unwrap_or(code));
             let known = if at + 1 < stream.len() { self.pairs[byte] } else { 0 };
@@ -90,9 +150,10 @@ impl Matcher {
                         self.closers[byte] & bit != 0
                     };
                     if let Some(last) = (start + 1..=at).rev().find(closes) {
-                        encoded.clear();
-                        encoded.extend(&stream[start..=last]);
-                        self.search(&encoded, start, &mut each);
+                        let mix = |hash: u64, &code| {
+                            xxh3_64_with_seed(&u32::from(code).to_le_bytes(), hash)
+                        };
+                        stretches.push((stream[start..=last].iter().fold(0, mix), start..last + 1));
                     }
                     opened = None;
                 }
@@ -101,17 +162,17 @@ impl Matcher {
         }
     }
 
-    fn search(&self, encoded: &str, offset: usize, each: &mut impl FnMut(Range<usize>, u32)) {
+    fn search(&self, encoded: &str, found: &mut Vec<Match>) {
         let input = aho_corasick::Input::new(encoded);
         let mut state = OverlappingState::start();
-        let (mut bytes, mut end) = (0, offset);
+        let (mut bytes, mut end) = (0, 0);
         while self.automaton.try_find_overlapping(&input, &mut state).is_ok()
-            && let Some(found) = state.get_match()
+            && let Some(last) = state.get_match()
         {
-            end += encoded[bytes..found.end()].chars().count();
-            bytes = found.end();
-            let (pattern, length) = self.longer[found.pattern().as_usize()];
-            each(end - length as usize..end, pattern);
+            end += encoded[bytes..last.end()].chars().count();
+            bytes = last.end();
+            let (pattern, length) = self.longer[last.pattern().as_usize()];
+            found.push(Match { start: end - length as usize, length, pattern });
         }
     }
 }
@@ -132,8 +193,12 @@ mod tests {
         ) {
             let matcher = Matcher::new(patterns.iter().map(String::as_str), 0x2100).unwrap();
             let stream: Vec<char> = text.chars().collect();
-            let (mut found, mut expected) = (BTreeSet::new(), BTreeSet::new());
-            matcher.find(&stream, |place, pattern| _ = found.insert((place.start, place.end, pattern)));
+            let (mut matches, mut expected) = (Matches::default(), BTreeSet::new());
+            // What it remembers of another text must not matter.
+            matcher.find(&stream[stream.len() / 3..], &mut matches);
+            matcher.find(&stream, &mut matches);
+            let place = |it: &Match| (it.start, it.start + it.length as usize, it.pattern);
+            let found = BTreeSet::from_iter(matches.found.iter().map(place));
             for (number, pattern) in (0..).zip(&patterns) {
                 let pattern: Vec<char> = pattern.chars().collect();
                 let starts = (0..stream.len()).filter(|&at| stream[at..].starts_with(&pattern));

@@ -13,6 +13,7 @@ pub(crate) use name::{Fit, Name, Spelling, Surface, Trust};
 use crate::fold::Folder;
 use crate::{Error, Kind, Library, Role};
 use matcher::Matcher;
+pub(crate) use matcher::Matches;
 
 /// Stands for a piece that is in no name, and for a mark that no name crosses.
 pub(crate) const GAP: char = '\0';

@@ -8,11 +8,17 @@ use rustc_hash::{FxHashMap, FxHashSet};
 use super::Document;
 use super::span::{Candidate, Span};
 use crate::dictionary::Fit;
+use crate::scan::Token;
 use crate::{Kind, Mention, Role};
 
 /// A symbol without its final number.
 fn stem(symbol: &str) -> &str {
     symbol.trim_end_matches(|c: char| c.is_ascii_digit())
+}
+
+/// A name as a unit of DNA. The alleles of a triplet repeat are numbered, as in `GAA1`.
+fn unit(name: &str) -> &str {
+    if stem(name).len() == 3 { stem(name) } else { name }
 }
 
 impl Document<'_> {
@@ -41,7 +47,7 @@ impl Document<'_> {
         let words = LazyCell::new(|| self.scan.stream.iter().copied().collect::<FxHashSet<char>>());
         let mut mentions = Vec::with_capacity(spans.len());
         for Span { tokens, kind, source, mut candidates, several, tagged } in spans {
-            if !repeats.is_empty() && repeats.contains(stem(&self.text[self.scan.bytes(&tokens)])) {
+            if !repeats.is_empty() && repeats.contains(unit(&self.text[self.scan.bytes(&tokens)])) {
                 continue;
             }
             if tagged
@@ -107,20 +113,18 @@ impl Document<'_> {
 
     /// The likes of `GAA` and `CAT` where the document uses them as DNA, not as symbols.
     fn repeat_units(&self, spans: &[Span]) -> FxHashSet<&str> {
-        let is_dna = |span: &&Span| {
-            let bytes = self.scan.bytes(&span.tokens);
-            let mut next = self.scan.tokens[span.tokens.end..].iter().take(3);
-            let cues = ["repeat", "triplet", "trinucleotide", "expan", "codon", "motif", "tract"];
-            self.text[bytes.clone()]
-                .bytes()
-                .all(|byte| matches!(byte, b'A' | b'C' | b'G' | b'T' | b'U'))
-                && (self.text[bytes.end..].starts_with(")n")
-                    || next.any(|token| {
-                        cues.iter().any(|cue| self.text[token.start..].starts_with(cue))
-                    }))
+        let units = spans.iter().map(|span| unit(&self.text[self.scan.bytes(&span.tokens)]));
+        let is_dna = |unit: &&str| unit.bytes().all(|byte| b"ACGTU".contains(&byte));
+        let units: FxHashSet<_> = units.filter(|_| !self.params.paper).filter(is_dna).collect();
+        let tokens = if units.is_empty() { &[] } else { &self.scan.tokens[..] };
+        let cues = ["repeat", "triplet", "trinucleotide", "expan", "codon", "motif", "tract"];
+        let cued = |(at, token): (usize, &Token)| {
+            let unit = *units.get(unit(&self.text[token.start..token.end]))?;
+            let mut next = tokens[at + 1..].iter().take(3).map(|next| &self.text[next.start..]);
+            let cued = next.any(|next| cues.iter().any(|cue| next.starts_with(cue)));
+            (cued || self.text[token.end..].starts_with(")n")).then_some(unit)
         };
-        let spans = spans.iter().filter(|_| !self.params.paper).filter(is_dna);
-        spans.map(|span| &self.text[self.scan.bytes(&span.tokens)]).collect()
+        tokens.iter().enumerate().filter_map(cued).collect()
     }
 
     /// Whether a gene's name only describes something else here, as in `EGF-like`, `Ras family`

@@ -28,13 +28,17 @@ impl Document<'_> {
             ..Span::default()
         };
         let mut spans: Vec<_> = tagged.into_iter().map(span).collect();
-        let mut matched = self.longest_first(Kind::Gene);
         if !self.params.paper {
             spans.retain(|span| self.is_well_formed(&span.tokens));
             spans = self.made_consistent(spans);
-            matched.retain(|span| self.stands_alone(span));
         }
         spans.retain(|span| !self.dictionary.is_blocked(self.scan, &span.tokens));
+        let is_free = |tokens: &Range<usize>| {
+            let next = spans.partition_point(|span| span.tokens.end <= tokens.start);
+            spans.get(next).is_none_or(|span| span.tokens.start >= tokens.end)
+        };
+        let mut matched = self.longest_first(Kind::Gene, is_free);
+        matched.retain(|span| self.params.paper || self.stands_alone(span));
         overlay(spans, matched)
     }
 
@@ -87,7 +91,10 @@ impl Document<'_> {
         let mut votes: FxHashMap<&str, Votes> = FxHashMap::default();
         // For a token that opens a name, the names' lengths as bits.
         let mut lengths: FxHashMap<u32, u16> = FxHashMap::default();
+        let mut may_open = [false; 1024];
+        let slot = |token: usize| self.scan.tokens[token].word as usize % 1024;
         for span in spans.iter().filter(|span| span.tokens.len() <= LONGEST_REPEAT) {
+            may_open[slot(span.tokens.start)] = true;
             votes.entry(written(&span.tokens)).or_default().kinds
                 [usize::from(span.kind != Some(Kind::Gene))] += 1;
             *lengths.entry(self.scan.tokens[span.tokens.start].word).or_default() |=
@@ -97,7 +104,8 @@ impl Document<'_> {
         let ends = spans.iter().map(|span| span.tokens.start).chain([self.scan.tokens.len()]);
         let starts = [0].into_iter().chain(spans.iter().map(|span| span.tokens.end));
         for (mut at, end) in starts.zip(ends) {
-            while at < end {
+            while let Some(opener) = (at..end).find(|&at| may_open[slot(at)]) {
+                at = opener;
                 let bits = lengths.get(&self.scan.tokens[at].word).copied().unwrap_or(0);
                 let fitting = (1..=(end - at).min(16 - bits.leading_zeros() as usize)).rev();
                 let found = (fitting

@@ -131,7 +131,7 @@ impl Worker<'_> {
                     spans.iter_mut().for_each(|span| document.link(span, hybrid, &mut self.memo));
                     spans
                 }
-                None => document.longest_first(layer),
+                None => document.longest_first(layer, |_| true),
             };
             let spans = document.apply_definitions(spans, layer, &mut self.memo);
             mentions.extend(document.choose(spans));

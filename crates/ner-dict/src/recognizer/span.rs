@@ -99,8 +99,12 @@ impl Document<'_> {
     }
 
     /// The longest match wins its tokens, then the leftmost; unlike leftmost-longest, this finds
-    /// `b c d` in `a b c d` although `a b` is a name too.
-    pub(super) fn longest_first(&self, wanted_layer: Kind) -> Vec<Span> {
+    /// `b c d` in `a b c d` although `a b` is a name too. Of the winners, it gives those to `keep`.
+    pub(super) fn longest_first(
+        &self,
+        wanted_layer: Kind,
+        keep: impl Fn(&Range<usize>) -> bool,
+    ) -> Vec<Span> {
         let wanted = |name: &Name, fit| fit != Fit::Loose && layer(name.kind) == wanted_layer;
         let usable = |hit: &&Hit| hit.names(self.dictionary).any(|(name, fit)| wanted(name, fit));
         let mut hits: Vec<&Hit> = self.scan.hits.iter().filter(usable).collect();
@@ -112,7 +116,7 @@ impl Document<'_> {
             if free {
                 tokens.fill(true);
             }
-            free
+            free && keep(&hit.tokens)
         });
         hits.sort_unstable_by_key(|hit| hit.tokens.start);
         let span = |hit: &Hit| {

@@ -10,6 +10,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::stem::{is_specifier, stem, stems};
 use crate::Kind;
+use crate::cache::warm;
 use crate::dictionary::Dictionary;
 use crate::fold::{Folder, is_greek};
 
@@ -23,7 +24,6 @@ const SAME_WORD: f32 = 0.72;
 #[derive(Debug, Default)]
 struct Stem {
     text: Box<str>,
-    weight: f32,
     /// The patterns that hold it, for genes and for diseases, the shortest first.
     patterns: [Vec<u32>; 2],
 }
@@ -32,6 +32,8 @@ struct Stem {
 pub(crate) struct NearNames {
     numbers: FxHashMap<Box<str>, u32>,
     stems: Vec<Stem>,
+    /// Each stem's weight, apart from the rest so that they stay in cache.
+    weights: Vec<f32>,
     /// Each pattern's stems, and where each pattern's start.
     bags: Vec<u32>,
     starts: Vec<u32>,
@@ -107,7 +109,7 @@ impl NearNames {
             |&pattern: &u32| near.starts[pattern as usize + 1] - near.starts[pattern as usize];
         for (number, stem) in (0..).zip(&mut near.stems) {
             let uses = stem.patterns[0].len() + stem.patterns[1].len();
-            stem.weight = ((totals[0] + totals[1] + 50) as f32 / (uses + 1) as f32).ln();
+            near.weights.push(((totals[0] + totals[1] + 50) as f32 / (uses + 1) as f32).ln());
             stem.patterns.iter_mut().filter(|p| p.len() > 64).for_each(|p| p.sort_by_key(length));
             if !stem.patterns[1].is_empty() && stem.text.len() >= 6 {
                 for gram in trigrams([&stem.text].into_iter()) {
@@ -167,7 +169,7 @@ impl NearNames {
         }
         query.sort_unstable_by_key(|&n| (self.stems[n as usize].patterns[side].len(), n));
         query.dedup();
-        let weight = |number: &u32| self.stems[*number as usize].weight;
+        let weight = |number: &u32| self.weights[*number as usize];
         let total = unknown + query.iter().map(weight).sum::<f32>();
         // A name that says less than the mention is a wider disease, but it is another gene.
         let (unsaid, added) = if side == 1 { (0.5, 1.0) } else { (1.0, 1.5) };
@@ -184,10 +186,13 @@ impl NearNames {
             let patterns = &self.stems[number as usize].patterns[side];
             let patterns = &patterns[..patterns.len().min(budget / 2)];
             budget -= patterns.len();
+            warm(patterns.iter().map(|&pattern| self.bag(pattern)[0]));
             for &pattern in patterns {
                 let (mut shared, mut extra) = (0.0, 0.0);
                 for stem in self.bag(pattern) {
-                    *if query.contains(stem) { &mut shared } else { &mut extra } += weight(stem);
+                    let asked = query.iter().fold(false, |found, own| found | (own == stem));
+                    let part = weight(stem) * f32::from(asked);
+                    (shared, extra) = (shared + part, extra + (weight(stem) - part));
                 }
                 let score = shared / (shared + unsaid * (total - shared) + added * extra);
                 if score >= least {
