@@ -166,6 +166,7 @@ impl Request {
 
     /// The project's corpora, by name, with this request's in place of its namesake.
     fn corpora(&self, files: Vec<PathBuf>, previous: Option<&Manifest>) -> Result<Vec<Corpus>> {
+        input::check_numbering(&files, &self.reading)?;
         let source =
             |path| Ok(Source { content: Key::of_file(path)?, path: path::absolute(path)? });
         let sources = files.par_iter().map(PathBuf::as_path).map(source).collect::<Result<_>>()?;

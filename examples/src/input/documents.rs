@@ -108,6 +108,7 @@ impl Spool {
     /// Reads every file, keeping each document as `encode` writes it.
     pub fn fill(paths: &[PathBuf], options: &Options, encode: Encode) -> Result<Self> {
         let files = super::files(paths)?;
+        super::check_numbering(&files, options)?;
         let bar = crate::progress::bar("reading", files.len() as u64);
         let threads = rayon::current_num_threads();
         let new_store =

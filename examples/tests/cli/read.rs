@@ -218,3 +218,22 @@ fn biored_is_the_same_in_its_three_formats() {
         other.iter().zip(&pubtator).for_each(|(other, document)| assert_eq!(other, document));
     }
 }
+
+#[test]
+fn files_that_each_number_their_rows_do_not_replace_each_other() {
+    let folder = tempfile::tempdir().unwrap();
+    let table = |name, id, rows| write(folder.path(), name, format!("{id},title,year\n{rows}"));
+    let grants = table("grants.csv", "id", "1,A grant,2001\n2,Another grant,2002\n");
+    let patents = table("patents.csv", "id", "1,A patent,2001\n2,Another patent,2002\n");
+    let message = fail(&[&"read", &grants, &patents]);
+    assert!(
+        message.contains("grants.csv and") && message.contains("patents.csv both"),
+        "{message}"
+    );
+
+    let corrected = table("corrected.csv", "id", "1,A grant,2001\n2,A second grant,2002\n");
+    assert_eq!(parsed(&succeed(&[&"read", &grants, &corrected]))[1]["title"], "A second grant");
+    let papers = table("papers.csv", "PMID", "1,A paper,2001\n2,Another paper,2002\n");
+    let revised = table("revised.csv", "PMID", "1,One,2001\n2,Two,2002\n");
+    assert_eq!(parsed(&succeed(&[&"read", &papers, &revised]))[0]["title"], "One");
+}
