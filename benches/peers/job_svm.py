@@ -1,6 +1,7 @@
 """The linear SVM on DTMiner's features of GAD, beside libsvm and liblinear.
 
-All three have a cost of 1 and a tolerance of 0.01. libsvm is given the kernel matrix ready made.
+All three have a cost of 1 and a tolerance of 0.01. libsvm runs twice: on the same rows, and on
+the kernel matrix ready made.
 """
 
 from collections.abc import Iterator
@@ -23,12 +24,15 @@ def run(setup: Setup) -> Iterator[Row]:
     kernel = (rows @ training.T).toarray()
     square = kernel[~held_out]
     libsvm = SVC(kernel="precomputed", tol=0.01, cache_size=1000)
+    on_rows = SVC(kernel="linear", tol=0.01, cache_size=1000)
     liblinear = LinearSVC(loss="hinge", tol=0.01, max_iter=100_000, random_state=0)
     with config_context(assume_finite=True, skip_parameter_validation=True):
         _, libsvm_seconds = best_of(3, lambda: libsvm.fit(square, labels))
+        _, rows_seconds = best_of(1, lambda: on_rows.fit(training, labels))
         _, liblinear_seconds = best_of(20, lambda: liblinear.fit(training, labels))
     for peer, seconds, predicted in [
-        ("libsvm", libsvm_seconds, libsvm.predict(kernel)),
+        ("libsvm", rows_seconds, on_rows.predict(rows)),
+        ("libsvm, kernel given", libsvm_seconds, libsvm.predict(kernel)),
         ("liblinear", liblinear_seconds, liblinear.predict(rows)),
     ]:
         same = (np.array(ours["scores"]) > 0) == predicted

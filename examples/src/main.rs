@@ -5,6 +5,10 @@ use std::process::ExitCode;
 
 use clap::Parser;
 
+/// Its huge pages speed up the stages that read large tables at random, recognition above all.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> ExitCode {
     match litmine::cli::Cli::parse().run() {
         Ok(()) => ExitCode::SUCCESS,

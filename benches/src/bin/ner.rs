@@ -7,6 +7,10 @@ use anyhow::{Result, bail};
 use litmine::library::{self, Sources};
 use ner_dict::{CheckedParams, Model, Recognizer};
 
+/// The `litmine` command's allocator.
+#[global_allocator]
+static ALLOCATOR: mimalloc::MiMalloc = mimalloc::MiMalloc;
+
 fn main() -> Result<()> {
     let paths: Vec<PathBuf> = std::env::args_os().skip(1).map(PathBuf::from).collect();
     let [texts, genes, diseases] = &paths[..] else { bail!("give TEXTS GENES DISEASES") };

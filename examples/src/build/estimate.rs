@@ -18,7 +18,8 @@ use crate::input;
 
 const FILES_SAMPLED: usize = 5;
 const BYTES_SAMPLED: u64 = 2 << 20;
-// The next four come from the run on ten times the sample corpus in docs/figures.md.
+// The next four are rounded from builds of the sample corpus and of ten times it. The time lies
+// between that of a processor with AVX-512 and of one without.
 const TEXT_BYTES_A_TOKEN: f64 = 7.0;
 const CORE_SECONDS_A_TOKEN: f64 = 6e-6;
 const DISK_BYTES_A_TOKEN: f64 = 25.0;
