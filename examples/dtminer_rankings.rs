@@ -2,8 +2,7 @@
 //!
 //! DTMiner's Tables 6 and 7: how high each of its four rankings puts a disease's known genes,
 //! beside two that need no classifier. TRUTH is DisGeNET's curated table, or any table of genes
-//! and diseases. Only a project built with both Mondo and the Disease Ontology has all ten of the
-//! paper's diseases. Without arguments it runs on the demo.
+//! and diseases. Without arguments it runs on the demo.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
@@ -61,7 +60,8 @@ fn main() -> Result<()> {
         all.extend(rankings(view, disease, genes)?.map(|rankings| (disease, rankings)));
     }
     ensure!(!all.is_empty(), "no disease of {} shares a document with a gene", truth.display());
-    let ten = DISEASES.map(|(id, _)| all.get(&view.library().resolve(Kind::Disease, id).one()?));
+    let find = |name| view.library().resolve(Kind::Disease, name).one();
+    let ten = DISEASES.map(|(id, name)| all.get(&find(id).or_else(|| find(name))?));
     let all: Vec<_> = all.values().collect();
     let of_ten = |count: usize| ten[..count].iter().flatten().copied().collect::<Vec<_>>();
 
