@@ -1,8 +1,8 @@
 //! A dense layer in integer arithmetic, which is exact and twice as fast as floats.
 
-use fearless_simd::{f32x16, i8x64, i16x32, i32x16, prelude::*};
+use fearless_simd::{i32x16, prelude::*};
 
-use super::units::{LANES, load, store};
+use super::units::load;
 use super::weights::BLOCK;
 use super::{Matrix, Quantised};
 
@@ -89,15 +89,19 @@ impl Linear {
         for (at, row) in rows.iter_mut().enumerate() {
             *row = &pairs[at * steps..][..steps];
         }
-        for block in 0..self.panels.rows() {
-            let panel = self.panels.row(block).as_chunks::<{ 2 * BLOCK }>().0;
+        // Two of the processor's own vectors of outputs at a time, so that the sums fit its registers.
+        let lanes = S::i32s::LEN;
+        for first in (0..self.bias.len()).step_by(2 * lanes) {
+            let panel = self.panels.row(first / BLOCK).as_chunks::<{ 2 * BLOCK }>().0;
             let panel = &panel.as_chunks::<PARTS>().0[..steps];
-            let mut sums = [[[i32x16::splat(simd, 0); PARTS]; 2]; ROWS];
+            let column = first % BLOCK / (2 * lanes) * 4 * lanes;
+            let mut sums = [[[S::i32s::splat(simd, 0); PARTS]; 2]; ROWS];
             for step in 0..steps {
                 for part in 0..PARTS {
-                    let (low, high) = i8x64::load_array_ref(simd, &panel[step][part]).widen();
+                    let weights = &panel[step][part][column..][..4 * lanes];
+                    let (low, high) = S::i8s::from_slice(simd, weights).widen();
                     for row in 0..ROWS {
-                        let pair: i16x32<S> = i32x16::splat(simd, rows[row][step][part]).bitcast();
+                        let pair: S::i16s = S::i32s::splat(simd, rows[row][step][part]).bitcast();
                         sums[row][0][part] += low.pairwise_dot_product(pair);
                         sums[row][1][part] += high.pairwise_dot_product(pair);
                     }
@@ -106,12 +110,14 @@ impl Linear {
             for (row, halves) in sums.into_iter().enumerate() {
                 let outputs = &mut outputs[row * self.bias.len()..];
                 for (half, parts) in halves.into_iter().enumerate() {
-                    let (at, mut sum) = (block * (BLOCK / LANES) + half, parts[0]);
+                    let (at, mut sum) = (first + half * lanes, parts[0]);
                     for &part in &parts[1..] {
                         sum += part;
                     }
-                    let product = sum.to_float::<f32x16<S>>() * load(simd, &self.scales, at);
-                    store(load(simd, bias.unwrap_or(outputs), at) + product, outputs, at);
+                    let scales = S::f32s::from_slice(simd, &self.scales[at..][..lanes]);
+                    let start = S::f32s::from_slice(simd, &bias.unwrap_or(outputs)[at..][..lanes]);
+                    (start + sum.to_float::<S::f32s>() * scales)
+                        .store_slice(&mut outputs[at..][..lanes]);
                 }
             }
         }
