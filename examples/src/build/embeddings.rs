@@ -24,6 +24,9 @@ use crate::project::manifest::Slice;
 use crate::store::container::Writer;
 use crate::store::{Name, Store};
 
+/// The tokens that the trainer reads before their pages are let go.
+const RESIDENT_TOKENS: u64 = 1 << 24;
+
 /// What every slice is trained from.
 pub(super) struct Embedder<'a> {
     pub(super) store: &'a Store,
@@ -166,10 +169,15 @@ impl<'a> Embedder<'a> {
             let threads = rayon::current_num_threads() / at_once;
             let trainer =
                 params.threads(threads).deterministic(self.settings.deterministic).check()?;
+            let mut next_release = 0;
             let model = trainer.train_with(&feed.corpus()?, self.seed(job), |progress| {
                 let done = (progress.done as f64 / progress.total as f64 * work as f64) as u64;
                 bar.inc(done.saturating_sub(shown));
                 shown = shown.max(done);
+                if done >= next_release {
+                    feed.tokens.release();
+                    next_release = done + RESIDENT_TOKENS;
+                }
                 ControlFlow::Continue(())
             })?;
             out.value("settings", &params.settings(job.tokens))?;

@@ -26,7 +26,7 @@ pub(super) struct Feed {
     pub(super) counts: Vec<u64>,
     /// The concepts mentioned, each with a word that stands for it.
     pub(super) owners: FxHashSet<(u32, u32)>,
-    tokens: Spilled<u32>,
+    pub(super) tokens: Spilled<u32>,
     offsets: Spilled<u64>,
 }
 

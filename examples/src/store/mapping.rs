@@ -30,3 +30,11 @@ pub(super) fn release(map: &Mmap, range: Range<usize>) {
         map.unchecked_advise_range(memmap2::UncheckedAdvice::DontNeed, range.start, range.len())
     };
 }
+
+/// Does the same for all of a temporary file's mapping.
+#[cfg_attr(not(unix), expect(unused_variables))]
+pub(super) fn release_private_file(map: &MmapMut) {
+    #[cfg(unix)]
+    // SAFETY: the mapping is a shared one of a file, so a dropped page keeps what was written to it.
+    let _ = unsafe { map.unchecked_advise(memmap2::UncheckedAdvice::DontNeed) };
+}

@@ -51,6 +51,13 @@ pub struct Spilled<T> {
     values: PhantomData<T>,
 }
 
+impl<T> Spilled<T> {
+    /// Takes what has been read so far out of the process's resident memory. It stays readable.
+    pub fn release(&self) {
+        mapping::release_private_file(&self.map);
+    }
+}
+
 impl<T: Pod> Deref for Spilled<T> {
     type Target = [T];
 
